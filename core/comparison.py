@@ -1,0 +1,102 @@
+"""Baselines compared: a few runs in full detail, or many runs in summary."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import checks, estimates
+from .bandit import Experiment, train
+from .baseline import moments, win_variance
+from .checks import Floats, Ints
+from .estimates import Estimate
+from .reinforce import Progress, checkpoints
+
+SMALL_EXPERIMENT = 5  # the number of seeds that a course usually shows
+
+
+def best_arm(experiment: Experiment) -> int:
+    """The arm whose probability is plotted; of equals, the last."""
+    return int(np.flatnonzero(experiment.reward_means == experiment.reward_means.max())[-1])
+
+
+@dataclass(frozen=True)
+class Comparison:
+    experiment: Experiment
+    probs: Floats  # [methods, runs, episodes + 1, arms]
+    arms: Ints  # [methods, runs, episodes]
+    rewards: Floats  # [methods, runs, episodes]
+    baselines: Floats  # [methods, runs, episodes]
+
+    @property
+    def signals(self) -> Floats:
+        """r − b, which scales each update."""
+        return self.rewards - self.baselines
+
+    @property
+    def best(self) -> Floats:
+        """P(best arm), as [methods, runs, episodes + 1]."""
+        return self.probs[..., best_arm(self.experiment)]
+
+    @property
+    def gaps(self) -> Floats:
+        """The last method's P(best arm) minus the first's, as [runs, episodes + 1]."""
+        return self.best[-1] - self.best[0]
+
+    @property
+    def gap(self) -> Estimate:
+        return estimates.mean(self.gaps)
+
+    @property
+    def variances(self) -> Floats:
+        """The exact variance of each episode's gradient at that episode's policy and b: [methods, runs, episodes]."""
+        probs = np.moveaxis(self.probs[:, :, :-1], -1, 0)
+        wins = np.reshape(self.experiment.win_probs, (-1, 1, 1, 1))
+        return moments(probs, wins + self.experiment.reward_offset - self.baselines, win_variance(wins))[1]
+
+
+def compare(experiment: Experiment) -> Comparison:
+    """Train every method and keep every episode."""
+    columns = len(experiment.methods) * experiment.runs
+    checks.budget("runs × episodes", columns * checks.count("episodes", experiment.episodes, 1, 100_000), 10**7)
+    start, rest = train(experiment)
+    arms, rewards, baselines, probs = zip(*rest, strict=True)
+
+    def by_run(episodes: tuple[np.ndarray, ...]) -> np.ndarray:
+        table = np.moveaxis(np.array(episodes), -1, 0)
+        return table.reshape(len(experiment.methods), experiment.runs, *table.shape[1:])
+
+    return Comparison(experiment, by_run((start, *probs)), by_run(arms), by_run(rewards), by_run(baselines))
+
+
+@dataclass(frozen=True)
+class Study:
+    episodes: Ints  # [checkpoints]
+    best: Estimate  # [methods, checkpoints], the mean P(best arm)
+    final: Floats  # [methods, runs], P(best arm) at the end
+    misled: Floats  # [methods], the share of runs that end up preferring a worse arm
+    gap: Estimate  # the last method's final P(best arm) minus the first's
+    small_wins: Estimate  # the share of 5-seed experiments in which the last method ends higher
+
+
+def study(experiment: Experiment, progress: Progress | None = None) -> Study:
+    """Train on many seeds, keeping about a hundred checkpoints."""
+    runs = checks.count("runs", experiment.runs, SMALL_EXPERIMENT, 200_000)
+    arm = best_arm(experiment)
+    probs, rest = train(experiment)
+    kept = {0: probs[arm]}
+    for episode, probs in checkpoints(rest, experiment.episodes, max(experiment.episodes // 100, 1), progress):
+        kept[episode] = probs[arm].copy()
+    best = np.array(list(kept.values())).T.reshape(-1, runs, len(kept))
+
+    final = best[..., -1].copy()
+    worse_arm = experiment.reward_means < experiment.reward_means[arm]
+    gaps = final[-1] - final[0]
+    small_gaps = gaps[: runs - runs % SMALL_EXPERIMENT].reshape(-1, SMALL_EXPERIMENT).mean(1)
+    return Study(
+        episodes=np.array(list(kept)),
+        best=estimates.mean(best, 1),
+        final=final,
+        misled=worse_arm[probs.argmax(0)].reshape(-1, runs).mean(1),
+        gap=estimates.mean(gaps),
+        small_wins=estimates.share(int((small_gaps > 0).sum()), len(small_gaps)),
+    )

@@ -1,0 +1,66 @@
+"""One batch, reused for several epochs of plain gradient ascent on a softmax policy's logits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import checks, ppo
+from .checks import Floats, InputError
+from .policy import sample, scores, softmax
+
+
+@dataclass(frozen=True)
+class Batch:
+    logits: Sequence[float]  # of the policy that collected it
+    actions: Sequence[int]
+    advantages: Sequence[float]
+
+
+ONE_SAMPLE = Batch(logits=(0, 0), actions=(0,), advantages=(2,))
+OPPOSITE_PAIR = Batch(logits=(0, 0), actions=(0, 1), advantages=(1, -1))
+
+
+def drawn_batch(seed: int = 0) -> Batch:
+    """32 pulls of four equally likely arms with mean rewards 0, 1, 2 and 3, advantages normalised."""
+    random, logits = checks.generator(seed), np.zeros(4)
+    actions = sample(softmax(logits), random.random(32))
+    advantages = ppo.normalise(actions + random.normal(size=32)).round(2)
+    return Batch(logits.tolist(), actions.tolist(), advantages.tolist())
+
+
+@dataclass(frozen=True)
+class Reuse:
+    """Row k is the state after k epochs."""
+
+    probs: Floats  # [epochs + 1, actions]
+    ratios: Floats  # [epochs + 1, actions]
+    objective: Floats  # [epochs + 1], the batch's mean
+    gradient: Floats  # [epochs + 1, logits]
+    clip_fraction: Floats  # [epochs + 1], the share of samples whose ratio is outside the band
+    kl: Floats  # [epochs + 1], KL(old ‖ new)
+
+
+def reuse(batch: Batch, *, epsilon: float, clip: bool, learning_rate: float, epochs: int) -> Reuse:
+    """θ ← θ + α · mean(dL/dr · r · ∇ log π), because ∇r = r ∇ log π."""
+    logits = checks.vector("logits", batch.logits, -20, 20)
+    actions = np.array([checks.count("actions", action, 0, len(logits) - 1) for action in batch.actions], np.intp)
+    advantages = checks.vector("advantages", batch.advantages, -1000, 1000, length=len(actions))
+    if not len(actions):
+        raise InputError("actions", "must hold at least one sample")
+    checks.budget("epochs × actions", checks.count("epochs", epochs, 0, 10_000) * len(actions) * len(logits), 10**8)
+    checks.number("learning_rate", learning_rate, 0, 1000)
+    checks.number("epsilon", epsilon, 0)
+    width = epsilon if clip else checks.LARGEST
+
+    old, rows = softmax(logits), []
+    for _ in range(epochs + 1):
+        probs = softmax(logits)
+        ratios = ppo.ratio(probs, old)
+        r = ratios[actions]
+        gradient = (ppo.clipped_slope(r, advantages, epsilon=width) * r) @ scores(probs)[actions] / len(actions)
+        objective = ppo.clipped_objective(r, advantages, epsilon=width).mean()
+        kl = ppo.divergence(old, np.maximum(probs, 1 / checks.LARGEST)).exact
+        rows.append((probs, ratios, objective, gradient, ppo.outside_band(r, epsilon).mean(), kl))
+        logits = logits + learning_rate * gradient
+    return Reuse(*(np.array(column) for column in zip(*rows, strict=True)))

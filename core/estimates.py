@@ -1,0 +1,80 @@
+"""What a sample says about a mean or a median, with a 95% interval."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from .checks import Floats, InputError
+
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: Floats
+    low: Floats
+    high: Floats
+
+    @property
+    def margin(self) -> Floats:
+        return (self.high - self.low) / 2
+
+    def side_of(self, truth: Floats | float) -> Floats:
+        """+1 where the whole interval lies above `truth`, −1 where below, 0 where it holds it."""
+        slack = 1e-12  # an interval of no width still holds the value that it sits on
+        return (self.low > truth + slack) * 1.0 - (self.high < truth - slack)
+
+
+@lru_cache(maxsize=512)
+def t_critical(freedom: int) -> float:
+    """The t with P(|T| ≤ t) = 95%. With t = √ν tan θ, the density of θ is proportional to cos θ ^ (ν − 1)."""
+    edges = np.linspace(0, min(math.pi / 2, 8 / math.sqrt(freedom)), 2001)
+    mass = np.cumsum(np.cos((edges[1:] + edges[:-1]) / 2) ** (freedom - 1))
+    return math.sqrt(freedom) * math.tan(np.interp(CONFIDENCE * mass[-1], mass, edges[1:]))
+
+
+def mean(samples: Floats, axis: int = 0) -> Estimate:
+    """x̄ ± t·s/√n."""
+    size = samples.shape[axis]
+    if size < 2:
+        raise InputError("samples", "must number at least 2 to give an interval")
+    centre = samples.mean(axis)
+    margin = t_critical(size - 1) * samples.std(axis, ddof=1) / math.sqrt(size)
+    return Estimate(centre, centre - margin, centre + margin)
+
+
+def growing_sizes(largest: int) -> list[int]:
+    """Sample sizes from 10 upwards, evenly spaced on a log axis."""
+    return np.unique(np.geomspace(10, largest, 61).round().astype(int)).tolist()
+
+
+def growing_mean(samples: Floats, sizes: list[int]) -> Estimate:
+    """The mean of the first n samples, for each n in `sizes`."""
+    means = [mean(samples[:size]) for size in sizes]
+    return Estimate(*np.array([(each.value, each.low, each.high) for each in means]).T)
+
+
+def median(samples: Floats, axis: int = 0) -> Estimate:
+    """The median, between the order statistics that the sign test cannot reject. Heavy tails do not move it."""
+    size = samples.shape[axis]
+    if size < 6:
+        raise InputError("samples", "must number at least 6 to give an interval for the median")
+    tail = np.cumsum([math.comb(size, below) / 2**size for below in range(size)])
+    outer = int((tail <= (1 - CONFIDENCE) / 2).sum()) - 1
+    ordered = np.sort(samples, axis)
+    return Estimate(np.median(samples, axis), ordered.take(outer, axis), ordered.take(size - 1 - outer, axis))
+
+
+def share(successes: int, trials: int) -> Estimate:
+    """A proportion with Wilson's interval, which keeps a width at 0% and 100%."""
+    z = t_critical(10**6)
+    centre = (successes + z**2 / 2) / (trials + z**2)
+    margin = z * math.sqrt(successes * (trials - successes) / trials + z**2 / 4) / (trials + z**2)
+    return Estimate(*np.clip([successes / trials, centre - margin, centre + margin], 0, 1))
+
+
+def spread(samples: Floats, axis: int = 0) -> Estimate:
+    """The mean, between the lowest and the highest sample."""
+    return Estimate(samples.mean(axis), samples.min(axis), samples.max(axis))

@@ -1,0 +1,86 @@
+"""From the TD error to generalised advantage estimation. Every array has one entry per step.
+
+The flags describe the transition out of a step. Terminated: nothing follows. Truncated: a time limit
+cut the episode, so the next state still has a value, but the next row belongs to another episode.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import checks
+from .checks import Flags, Floats
+
+
+def td_errors(
+    rewards: ArrayLike, values: ArrayLike, next_values: ArrayLike, *, gamma: float, terminated: ArrayLike | None = None
+) -> Floats:
+    """δₜ = rₜ + γ V(sₜ₊₁) − V(sₜ), with V(sₜ₊₁) dropped where the episode terminated."""
+    r = checks.vector("rewards", rewards)
+    v = checks.vector("values", values, length=len(r))
+    v_next = checks.vector("next_values", next_values, length=len(r))
+    alive = ~checks.flags("terminated", terminated, length=len(r))
+    return r + checks.number("gamma", gamma, 0, 1) * v_next * alive - v
+
+
+def advantages(
+    rewards: ArrayLike,
+    values: ArrayLike,
+    next_values: ArrayLike,
+    *,
+    gamma: float,
+    lam: float,
+    terminated: ArrayLike | None = None,
+    truncated: ArrayLike | None = None,
+) -> Floats:
+    """Âₜ = Σₖ (γλ)ᵏ δₜ₊ₖ, up to the end of the episode. Âₜ + V(sₜ) is the critic's target."""
+    deltas = td_errors(rewards, values, next_values, gamma=gamma, terminated=terminated)
+    ends = episode_ends(terminated, truncated, len(deltas))
+    return discounted_sums(deltas, gamma * checks.number("lam", lam, 0, 1) * ~ends)
+
+
+def episode_ends(terminated: ArrayLike | None, truncated: ArrayLike | None, length: int) -> Flags:
+    return checks.flags("terminated", terminated, length=length) | checks.flags("truncated", truncated, length=length)
+
+
+def discounted_sums(terms: Floats, decays: Floats) -> Floats:
+    """Backwards from the last step: sumₜ = termₜ + decayₜ · sumₜ₊₁."""
+    sums, carried = [], 0.0
+    for term, decay in zip(reversed(terms.tolist()), reversed(decays.tolist()), strict=True):
+        carried = term + decay * carried
+        sums.append(carried)
+    return np.array(sums[::-1])
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    deltas: Floats  # [steps]
+    weights: Floats  # [lams, steps], 0 outside the sum
+    shares: Floats  # [lams, steps], weight × δ
+    advantage: Floats  # [lams]
+    last_step: int  # where the sum stops
+    finished: bool  # whether it stops at a real end, which makes λ = 1 Monte Carlo
+
+
+def breakdown(
+    rewards: ArrayLike,
+    values: ArrayLike,
+    next_values: ArrayLike,
+    *,
+    gamma: float,
+    lams: ArrayLike,
+    step: int = 0,
+    terminated: ArrayLike | None = None,
+    truncated: ArrayLike | None = None,
+) -> Breakdown:
+    """One step's advantage taken apart into each δ's share, for several λ."""
+    deltas = td_errors(rewards, values, next_values, gamma=gamma, terminated=terminated)
+    lam = checks.vector("lams", lams, 0, 1)[:, None]
+    checks.budget("lams × steps", lam.size * len(deltas), 10**7)
+    later_ends = episode_ends(terminated, truncated, len(deltas))[checks.count("step", step, 0, len(deltas) - 1) :]
+    last = step + int(later_ends.argmax()) if later_ends.any() else len(deltas) - 1
+    weights = np.zeros((len(lam), len(deltas)))
+    weights[:, step : last + 1] = (gamma * lam) ** np.arange(last + 1 - step)
+    finished = bool(checks.flags("terminated", terminated, length=len(deltas))[last])
+    return Breakdown(deltas, weights, weights * deltas, weights @ deltas, last, finished)

@@ -1,0 +1,78 @@
+"""A world small enough to list: two states, two actions, two steps, 32 trajectories."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import checks, estimates
+from .checks import Floats, Ints
+from .policy import sample
+
+START = np.array([0.6, 0.4])  # p(s₀)
+TRANSITION = np.array([[[0.2, 0.8], [0.9, 0.1]], [[0.4, 0.6], [0.7, 0.3]]])  # p(s′ | s, a), as [s, a, s′]
+REWARD = np.array([0.0, 1.0])  # paid on arriving in a state
+STEPS = 2
+
+PATHS: Ints = np.array(list(product((0, 1), repeat=1 + 2 * STEPS)))  # rows of s₀, a₀, s₁, a₁, s₂
+RETURNS = REWARD[PATHS[:, 2::2]].sum(1)
+EXAMPLE = PATHS.tolist().index([0, 0, 1, 0, 0])  # the calculator's opening trajectory
+
+
+def policy_table(first_action_probs: ArrayLike) -> Floats:
+    """π(a | s) as [s, a], from the first action's probability in each state."""
+    first = checks.vector("first_action_probs", first_action_probs, 0, 1, length=len(START))
+    return np.column_stack([first, 1 - first])
+
+
+@dataclass(frozen=True)
+class Enumeration:
+    factors: Floats  # [trajectories, 5]
+    reach: Floats  # [trajectories, 5], the probability of getting that far along each
+    probs: Floats  # [trajectories]
+    total: float  # Σ p
+    expected_return: float  # J = Σ p · G
+
+
+def enumerate_all(first_action_probs: ArrayLike) -> Enumeration:
+    policy = policy_table(first_action_probs)
+    state, action, following = PATHS[:, :-1:2], PATHS[:, 1::2], PATHS[:, 2::2]
+    factors = np.empty(PATHS.shape)
+    factors[:, 0] = START[PATHS[:, 0]]
+    factors[:, 1::2] = policy[state, action]
+    factors[:, 2::2] = TRANSITION[state, action, following]
+    reach = np.cumprod(factors, 1)
+    probs = reach[:, -1]
+    return Enumeration(factors, reach, probs, float(probs.sum()), float(probs @ RETURNS))
+
+
+def sampled_return(first_action_probs: ArrayLike, *, samples: int, seed: int = 0) -> estimates.Estimate:
+    """Play the episodes and take the plain mean of G: likely trajectories already turn up more often."""
+    policy = policy_table(first_action_probs)
+    draws = iter(checks.generator(seed).random((1 + 2 * STEPS, checks.count("samples", samples, 2, 10**6))))
+    state, returns = sample(START, next(draws)), np.zeros(samples)
+    for _ in range(STEPS):
+        action = sample(policy[state].T, next(draws))
+        state = sample(TRANSITION[state, action].T, next(draws))
+        returns += REWARD[state]
+    return estimates.mean(returns)
+
+
+@dataclass(frozen=True)
+class Weighting:
+    exact: float  # Σ p · G
+    weighted_twice: float  # Σ p² · G, where the mean of p · G over samples settles
+    sizes: list[int]
+    plain_mean: estimates.Estimate
+    weighted_mean: estimates.Estimate
+
+
+def weighting(probs: ArrayLike, returns: ArrayLike, *, samples: int, seed: int = 0) -> Weighting:
+    """The mean of sampled returns, with and without weighting them by p a second time."""
+    p = checks.distribution("probs", probs)
+    g = checks.vector("returns", returns, length=len(p))
+    drawn = checks.generator(seed).choice(len(p), checks.count("samples", samples, 10, 10**6), p=p)
+    sizes = estimates.growing_sizes(samples)
+    plain, weighted = (estimates.growing_mean(terms[drawn], sizes) for terms in (g, p * g))
+    return Weighting(float(p @ g), float(p**2 @ g), sizes, plain, weighted)

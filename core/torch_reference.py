@@ -1,0 +1,116 @@
+"""The same ideas in plain PyTorch, as an independent check on the NumPy code.
+
+Each function imports torch itself: the import costs seconds and hundreds of megabytes, and most visits never need it.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import checks
+from .bandit import Experiment
+from .baseline import per_action
+from .checks import Floats
+from .comparison import compare
+from .gaussian import Joint
+from .reinforce import Progress
+
+
+def bandit_loop(experiment: Experiment, column: int = 0) -> Floats:
+    """One run of REINFORCE, on the engine's own start and draws. Returns the policies, [episodes + 1, arms]."""
+    import torch
+
+    method = experiment.methods[column // experiment.runs]
+    wins = torch.tensor(experiment.win_probs, dtype=torch.float64)
+    q = wins + experiment.reward_offset
+    weight, bias = torch.tensor(experiment.starts()[..., column])
+
+    layer = torch.nn.Linear(1, len(wins), dtype=torch.float64)
+    layer.load_state_dict({"weight": weight[:, None], "bias": bias})
+    adam = torch.optim.Adam(layer.parameters(), lr=experiment.learning_rate)
+    constant = torch.ones(1, dtype=torch.float64)
+    b = 0.0 if isinstance(method, str) else float(method)
+    history = [layer(constant).softmax(-1).detach()]
+
+    for arm_draws, reward_draws in experiment.draws():
+        probs = history[-1]
+        arm = int((probs.cumsum(0)[:-1] <= arm_draws[column]).sum())
+        reward = float(reward_draws[column] < wins[arm].item()) + experiment.reward_offset
+        if method == "value":
+            b = float(probs @ q)
+        elif method == "optimal":
+            weights = probs * (torch.eye(len(q)) - probs).square().sum(1) + 1e-300 * probs
+            b = float(weights @ q / weights.sum())
+
+        advantage = reward - b
+        log_prob = torch.distributions.Categorical(logits=layer(constant)).log_prob(torch.tensor(arm))
+        loss = -log_prob * advantage
+        adam.zero_grad()
+        loss.backward()
+        adam.step()
+
+        if method == "running":
+            b += experiment.averaging_step * advantage
+        history.append(layer(constant).softmax(-1).detach())
+    return torch.stack(history).numpy()
+
+
+@dataclass(frozen=True)
+class Agreement:
+    numpy: Floats  # [methods, episodes + 1, arms]
+    torch: Floats
+
+    @property
+    def largest_difference(self) -> float:
+        return float(np.abs(self.numpy - self.torch).max())
+
+
+def bandit_agreement(experiment: Experiment, progress: Progress | None = None) -> Agreement:
+    """The first run of each method, by the engine and by the loop above."""
+    first_runs = replace(experiment, runs=1)
+    checks.budget("methods × episodes", len(experiment.methods) * experiment.episodes, 50_000)
+    loops = []
+    for column in range(len(experiment.methods)):
+        loops.append(bandit_loop(first_runs, column))
+        if progress:
+            progress(len(loops) / len(experiment.methods))
+    return Agreement(compare(first_runs).probs[:, 0], np.array(loops))
+
+
+def baseline_term(probs: ArrayLike, baseline: ArrayLike) -> Floats:
+    """Σ π(a) · b · ∇ log π(a) for every logit, with autograd doing the differentiation."""
+    import torch
+
+    pi = torch.tensor(checks.distribution("probs", checks.vector("probs", probs, 1e-12, 1)))
+    b = torch.tensor(per_action(baseline, len(pi)))
+    logits = pi.log().requires_grad_()
+    (gradient,) = torch.autograd.grad((pi * b * logits.log_softmax(-1)).sum(), logits)
+    return gradient.numpy()
+
+
+def ppo_slopes(ratio: float, advantage: float, *, epsilon: float) -> tuple[float, float]:
+    """d/dr of PPO's objective, and of the clipped term alone, by autograd."""
+    import torch
+
+    r = torch.tensor(checks.number("ratio", ratio, 0), dtype=torch.float64, requires_grad=True)
+    clipped = r.clamp(1 - checks.number("epsilon", epsilon, 0), 1 + epsilon) * checks.number("advantage", advantage)
+    objective = torch.min(r * advantage, clipped)
+    with_min, alone = (torch.autograd.grad(each, r, retain_graph=True)[0].item() for each in (objective, clipped))
+    return with_min, alone
+
+
+def gaussian_gradient(joint: Joint, mu: float, sigma: float, *, samples: int, b: float, seed: int = 0) -> Floats:
+    """The sampled gradient for μ and log σ, on the draws that `gaussian.draw` uses."""
+    import torch
+
+    z = torch.tensor(checks.generator(seed).normal(size=checks.count("samples", samples, 1, 10**7)))
+    start = [checks.number("mu", mu), np.log(checks.number("sigma", sigma, 1e-12))]
+    output = torch.tensor(start, dtype=torch.float64, requires_grad=True)  # what a network would put out
+
+    policy = torch.distributions.Normal(output[0], output[1].exp())
+    action = (policy.mean + policy.stddev * z).detach()  # policy.sample(), with the draws given
+    reward = joint.offset - (action - joint.target) ** 2
+    loss = -(policy.log_prob(action) * (reward - checks.number("b", b))).mean()
+    (gradient,) = torch.autograd.grad(loss, output)
+    return -gradient.numpy()

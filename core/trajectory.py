@@ -1,0 +1,76 @@
+"""The probability of one trajectory: p(τ) = p(s₀) · Π π(aₜ|sₜ) · p(sₜ₊₁|sₜ,aₜ)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import checks
+from .checks import Floats
+
+
+def factors(initial: float, action_probs: ArrayLike, transition_probs: ArrayLike) -> Floats:
+    """The factors in the order they happen: start, action, transition, action, transition, …"""
+    actions = checks.vector("action_probs", action_probs, 0, 1)
+    transitions = checks.vector("transition_probs", transition_probs, 0, 1, length=len(actions))
+    return np.append(checks.number("initial", initial, 0, 1), np.column_stack([actions, transitions]))
+
+
+def probability(initial: float, action_probs: ArrayLike, transition_probs: ArrayLike) -> float:
+    return float(np.prod(factors(initial, action_probs, transition_probs)))
+
+
+def log_probability(initial: float, action_probs: ArrayLike, transition_probs: ArrayLike) -> float:
+    """Σ log(factor), which stays exact long after the product has underflowed to 0."""
+    return float(_log(factors(initial, action_probs, transition_probs)).sum())
+
+
+def _log(probs: Floats) -> Floats:
+    with np.errstate(divide="ignore"):  # a factor of 0 is legal, and its log is −∞
+        return np.log(probs)
+
+
+@dataclass(frozen=True)
+class Running:
+    """Factors along the last axis, with the product and the sum of logs up to each."""
+
+    factors: Floats
+
+    @property
+    def product(self) -> Floats:
+        return np.cumprod(self.factors, -1)
+
+    @property
+    def log(self) -> Floats:
+        return np.cumsum(_log(self.factors), -1)
+
+
+def sweep(
+    initial: float, action_probs: ArrayLike, transition_probs: ArrayLike, *, step: int, values: ArrayLike
+) -> Running:
+    """One row for each of `values` put in place of the action's probability at `step`."""
+    row, choices = factors(initial, action_probs, transition_probs), checks.vector("values", values, 0, 1)
+    checks.budget("values × steps", len(choices) * len(row), 10**7)
+    rows = np.tile(row, (len(choices), 1))
+    rows[:, 1 + 2 * checks.count("step", step, 0, len(row) // 2 - 1)] = choices
+    return Running(rows)
+
+
+@dataclass(frozen=True)
+class Underflow:
+    """Entry n − 1 is for n equal factors."""
+
+    float32: Floats
+    float64: Floats
+    log: Floats
+
+    @property
+    def logs_of_products(self) -> Floats:
+        """The log taken too late, after multiplying: [float32 and float64, factors]."""
+        return _log(np.array([self.float32, self.float64]))
+
+
+def underflow(factor: float, count: int) -> Underflow:
+    """The same product in single precision, in double precision, and as a sum of logs."""
+    running = Running(np.full(checks.count("count", count, 1, 10**6), checks.number("factor", factor, 0, 1)))
+    return Underflow(np.cumprod(running.factors, dtype=np.float32).astype(np.float64), running.product, running.log)
