@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import checks, mistakes, precision
+from . import checks, gae, mistakes, precision
 from .checks import Flags, Floats, InputError
 from .rollout import Rollout
 
@@ -38,8 +38,9 @@ def diagnose(rollout: Rollout, *, gamma: float, lam: float) -> Diagnosis:
     deltas, right = rollout.deltas(gamma=gamma), rollout.right_advantages(gamma=gamma, lam=lam)
     if not len(right):
         raise InputError("rollout", "must have at least one step")
+    targets = gae.critic_targets(right, rollout.values)
     if rollout.advantages is None:
-        return Diagnosis(deltas, right, right + rollout.values)
+        return Diagnosis(deltas, right, targets)
     theirs = checks.vector("advantages", rollout.advantages, length=len(right))
     tolerance = precision.tolerance(rollout, theirs, gamma=gamma, lam=lam)
 
@@ -62,7 +63,7 @@ def diagnose(rollout: Rollout, *, gamma: float, lam: float) -> Diagnosis:
         )
     ]
     hidden = (each.mistake for each, numbers in candidates + probes if _close(numbers, right, allowed))
-    return Diagnosis(deltas, right, right + rollout.values, differs, explanations, tuple(dict.fromkeys(hidden)))
+    return Diagnosis(deltas, right, targets, differs, explanations, tuple(dict.fromkeys(hidden)))
 
 
 def _close(numbers: Floats, others: Floats, allowed: Floats) -> bool:

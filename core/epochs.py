@@ -40,6 +40,11 @@ class Reuse:
     clip_fraction: Floats  # [epochs + 1], the share of samples whose ratio is outside the band
     kl: Floats  # [epochs + 1], KL(old ‖ new)
 
+    @property
+    def farthest(self) -> Floats:
+        """The ratio farthest from 1, as [epochs + 1]."""
+        return self.ratios[np.arange(len(self.ratios)), np.abs(self.ratios - 1).round(12).argmax(1)]
+
 
 def reuse(batch: Batch, *, epsilon: float, clip: bool, learning_rate: float, epochs: int) -> Reuse:
     """θ ← θ + α · mean(dL/dr · r · ∇ log π), because ∇r = r ∇ log π."""

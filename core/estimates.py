@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,12 @@ class Estimate:
     value: Floats
     low: Floats
     high: Floats
+
+    def __getitem__(self, index: Any) -> "Estimate":
+        return Estimate(self.value[index], self.low[index], self.high[index])
+
+    def at_least(self, floor: float) -> "Estimate":
+        return Estimate(*np.maximum([self.value, self.low, self.high], floor))
 
     @property
     def margin(self) -> Floats:
@@ -52,8 +59,11 @@ def growing_sizes(largest: int) -> list[int]:
 
 def growing_mean(samples: Floats, sizes: list[int]) -> Estimate:
     """The mean of the first n samples, for each n in `sizes`."""
-    means = [mean(samples[:size]) for size in sizes]
-    return Estimate(*np.array([(each.value, each.low, each.high) for each in means]).T)
+    return stack([mean(samples[:size]) for size in sizes])
+
+
+def stack(separate: list[Estimate]) -> Estimate:
+    return Estimate(*np.stack([(each.value, each.low, each.high) for each in separate], axis=1))
 
 
 def median(samples: Floats, axis: int = 0) -> Estimate:

@@ -34,10 +34,15 @@ def advantages(
     terminated: ArrayLike | None = None,
     truncated: ArrayLike | None = None,
 ) -> Floats:
-    """Âₜ = Σₖ (γλ)ᵏ δₜ₊ₖ, up to the end of the episode. Âₜ + V(sₜ) is the critic's target."""
+    """Âₜ = Σₖ (γλ)ᵏ δₜ₊ₖ, up to the end of the episode."""
     deltas = td_errors(rewards, values, next_values, gamma=gamma, terminated=terminated)
     ends = episode_ends(terminated, truncated, len(deltas))
     return discounted_sums(deltas, gamma * checks.number("lam", lam, 0, 1) * ~ends)
+
+
+def critic_targets(advantages: ArrayLike, values: ArrayLike) -> Floats:
+    """Âₜ + V(sₜ), which the critic is fitted to."""
+    return checks.array("advantages", advantages) + checks.array("values", values)
 
 
 def episode_ends(terminated: ArrayLike | None, truncated: ArrayLike | None, length: int) -> Flags:
@@ -51,6 +56,20 @@ def discounted_sums(terms: Floats, decays: Floats) -> Floats:
         carried = term + decay * carried
         sums.append(carried)
     return np.array(sums[::-1])
+
+
+@dataclass(frozen=True)
+class OneStep:
+    target: Floats  # r + γ V(s′), the second opinion
+    delta: Floats  # how far it lies above the first, V(s)
+
+
+def one_step(rewards: ArrayLike, value: float, next_value: float, *, gamma: float, terminated: bool = False) -> OneStep:
+    """One transition, for each of several rewards."""
+    r = checks.vector("rewards", rewards)
+    values, next_values, flags = (np.full(len(r), each) for each in (value, next_value, terminated))
+    delta = td_errors(r, values, next_values, gamma=gamma, terminated=flags)
+    return OneStep(delta + value, delta)
 
 
 @dataclass(frozen=True)

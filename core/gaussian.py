@@ -88,8 +88,8 @@ class Training:
 
     @property
     def gain(self) -> estimates.Estimate:
-        """How much nearer to perfect the baseline ends, run by run."""
-        return estimates.median(self.shortfall[0, :, -1] - self.shortfall[1, :, -1])
+        """How much nearer to perfect the baseline is, run by run, after each update."""
+        return estimates.median(self.shortfall[0] - self.shortfall[1])
 
 
 def train(

@@ -13,9 +13,15 @@ from .policy import sample, scores, softmax
 
 @dataclass(frozen=True)
 class Proof:
-    terms: Floats  # [actions], π(a) · ∇ log π(a) · b(a)
+    summands: Floats  # [4, actions], inside the Σ of lines 1 to 4
+    outside: float  # the b in front of the sum
     lines: Floats  # [7], from the expectation down to b ∇1
     broken_line: int | None  # the first line that differs from the one above it
+
+    @property
+    def terms(self) -> Floats:
+        """π(a) · ∇ log π(a) · b(a), the terms that should cancel."""
+        return self.summands[0]
 
 
 def evaluate(probs: ArrayLike, baseline: ArrayLike, *, logit: int) -> Proof:
@@ -31,19 +37,13 @@ def evaluate(probs: ArrayLike, baseline: ArrayLike, *, logit: int) -> Proof:
     grad_of_one = 0.0
     outside = pi @ b
 
-    terms = pi * grad_log_pi * b
-    lines = np.array([
-        np.average(grad_log_pi * b, weights=pi),
-        terms.sum(),
-        outside * (pi * grad_log_pi).sum(),
-        outside * (pi * (grad_pi / pi)).sum(),
-        outside * grad_pi.sum(),
-        outside * grad_of_total,
-        outside * grad_of_one,
-    ])  # fmt: skip
+    summands = np.array([pi * grad_log_pi * b, pi * grad_log_pi, pi * (grad_pi / pi), grad_pi])
+    sums = summands.sum(1)
+    expectation = np.average(grad_log_pi * b, weights=pi)
+    lines = np.array([expectation, sums[0], *(outside * sums[1:]), outside * grad_of_total, outside * grad_of_one])
     lines[np.abs(lines) <= 1e-11 * np.abs(b).max()] = 0  # rounding dust
     breaks = np.flatnonzero(~np.isclose(lines[1:], lines[:-1], rtol=1e-6, atol=0))
-    return Proof(terms, lines, int(breaks[0]) + 1 if len(breaks) else None)
+    return Proof(summands, float(outside), lines, int(breaks[0]) + 1 if len(breaks) else None)
 
 
 @dataclass(frozen=True)

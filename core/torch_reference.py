@@ -89,15 +89,14 @@ def baseline_term(probs: ArrayLike, baseline: ArrayLike) -> Floats:
     return gradient.numpy()
 
 
-def ppo_slopes(ratio: float, advantage: float, *, epsilon: float) -> tuple[float, float]:
-    """d/dr of PPO's objective, and of the clipped term alone, by autograd."""
+def ppo_slopes(ratios: ArrayLike, advantage: float, *, epsilon: float) -> Floats:
+    """d/dr of PPO's objective, and of the clipped term alone, by autograd: [2, ratios]."""
     import torch
 
-    r = torch.tensor(checks.number("ratio", ratio, 0), dtype=torch.float64, requires_grad=True)
+    r = torch.tensor(checks.vector("ratios", ratios, 0), requires_grad=True)
     clipped = r.clamp(1 - checks.number("epsilon", epsilon, 0), 1 + epsilon) * checks.number("advantage", advantage)
     objective = torch.min(r * advantage, clipped)
-    with_min, alone = (torch.autograd.grad(each, r, retain_graph=True)[0].item() for each in (objective, clipped))
-    return with_min, alone
+    return np.array([torch.autograd.grad(each.sum(), r, retain_graph=True)[0].numpy() for each in (objective, clipped)])
 
 
 def gaussian_gradient(joint: Joint, mu: float, sigma: float, *, samples: int, b: float, seed: int = 0) -> Floats:

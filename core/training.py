@@ -83,7 +83,11 @@ class Training:
 
     @property
     def collapsed(self) -> int:
-        return int((np.minimum(self.p[:, -1], 1 - self.p[:, -1]) < COLLAPSED).sum())
+        return int(has_collapsed(self.p[:, -1]).sum())
+
+
+def has_collapsed(p: Floats) -> Flags:
+    return np.minimum(p, 1 - p) < COLLAPSED
 
 
 def train(recipe: Recipe, *, runs: int = 20) -> Training:
@@ -119,7 +123,7 @@ def train(recipe: Recipe, *, runs: int = 20) -> Training:
             logit = (logit + adam.step(gradient)).clip(-LARGEST_LOGIT, LARGEST_LOGIT)
 
         if recipe.baseline:
-            critic = _refit(critic, states, targets=advantages + values)
+            critic = _refit(critic, states, targets=gae.critic_targets(advantages, values))
         batches.append(
             Batch(states, actions, terminated, values, next_values, deltas, advantages, weights, p_old, _sigmoid(logit))
         )
@@ -201,10 +205,10 @@ class Contest:
 
 
 def contest(reference: Recipe, changed: Recipe, *, runs: int = 20) -> Contest:
-    first = train(reference, runs=runs)
-    second = first if changed == reference else train(changed, runs=runs)
     if changed.batches != reference.batches:
         raise checks.InputError("batches", "must be the same in both recipes")
+    first = train(reference, runs=runs)
+    second = first if changed == reference else train(changed, runs=runs)
     return Contest(
         returns=estimates.median(np.array([first.returns, second.returns]), 1),
         collapsed=(first.collapsed, second.collapsed),

@@ -44,6 +44,15 @@ class Running:
     def log(self) -> Floats:
         return np.cumsum(_log(self.factors), -1)
 
+    @property
+    def policy_part(self) -> Floats:
+        """The only part that depends on θ."""
+        return np.prod(self.factors[..., 1::2], -1)
+
+    @property
+    def environment_part(self) -> Floats:
+        return np.prod(self.factors[..., ::2], -1)
+
 
 def sweep(
     initial: float, action_probs: ArrayLike, transition_probs: ArrayLike, *, step: int, values: ArrayLike

@@ -1,0 +1,1 @@
+"""One module per page, with what they share in `ui` and their words in `text`."""

@@ -1,0 +1,1 @@
+"""What the pages share: navigation, link state, controls, charts and page anatomy."""
