@@ -74,7 +74,8 @@ def median(samples: Floats, axis: int = 0) -> Estimate:
     tail = np.cumsum([math.comb(size, below) / 2**size for below in range(size)])
     outer = int((tail <= (1 - CONFIDENCE) / 2).sum()) - 1
     ordered = np.sort(samples, axis)
-    return Estimate(np.median(samples, axis), ordered.take(outer, axis), ordered.take(size - 1 - outer, axis))
+    low, high = np.moveaxis(ordered, axis, 0)[[outer, -1 - outer]]
+    return Estimate(np.median(samples, axis), low, high)
 
 
 def share(successes: int, trials: int) -> Estimate:

@@ -21,13 +21,13 @@ def reinforce(
     step: Callable[[Floats], Floats],
 ) -> Iterator[Episode]:
     """θ ← θ + step(∇ log π(a) · (r − b)), one pull per episode."""
-    one_hot = np.eye(len(logits))
+    arms = np.arange(len(logits))[:, None]
     probs = softmax(logits)
     for arm_draw, reward_draw in draws:
         arm = sample(probs, arm_draw)
         reward = pay(arm, reward_draw)
         b = baseline(probs, reward)
-        score = one_hot.take(arm, axis=1) - probs
+        score = (arms == arm) - probs  # eₐ − π
         logits = logits + step(score * (reward - b))
         probs = softmax(logits)
         yield arm, reward, b, probs

@@ -147,7 +147,8 @@ def _rows(
     body = islice(io.StringIO(text, newline=None), header_line, None)
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True)
     width = max(position for position, heading in enumerate(header, 1) if heading.strip())
-    rows, lines = [], []
+    rows: list[list[str]] = []
+    lines: list[int] = []
     try:
         for row in reader:
             if row == header or not "".join(row).strip():  # appending to a file repeats its header

@@ -103,13 +103,15 @@ def gaussian_gradient(joint: Joint, mu: float, sigma: float, *, samples: int, b:
     """The sampled gradient for μ and log σ, on the draws that `gaussian.draw` uses."""
     import torch
 
-    z = torch.tensor(checks.generator(seed).normal(size=checks.count("samples", samples, 1, 10**7)))
-    start = [checks.number("mu", mu), np.log(checks.number("sigma", sigma, 1e-12))]
-    output = torch.tensor(start, dtype=torch.float64, requires_grad=True)  # what a network would put out
+    checks.vector("mu and b", [mu, b])
+    checks.number("sigma", sigma, 1e-12)
+    checks.count("samples", samples, 1, 10**7)
+    z = torch.tensor(checks.generator(seed).normal(size=samples))
 
+    output = torch.tensor(np.array([mu, np.log(sigma)]), requires_grad=True)
     policy = torch.distributions.Normal(output[0], output[1].exp())
-    action = (policy.mean + policy.stddev * z).detach()  # policy.sample(), with the draws given
+    action = (policy.mean + policy.stddev * z).detach()  # policy.sample()
     reward = joint.offset - (action - joint.target) ** 2
-    loss = -(policy.log_prob(action) * (reward - checks.number("b", b))).mean()
+    loss = -(policy.log_prob(action) * (reward - b)).mean()
     (gradient,) = torch.autograd.grad(loss, output)
     return -gradient.numpy()

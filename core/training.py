@@ -100,7 +100,8 @@ def train(recipe: Recipe, *, runs: int = 20) -> Training:
     checks.budget("runs × steps × batches × epochs", work * recipe.epochs, 10**9)
     logit = np.full(runs, np.log(recipe.start / (1 - recipe.start)))
     adam = Adam(logit.shape, recipe.learning_rate)
-    critic, state = np.zeros((runs, corridor.GOAL + 1)), np.zeros(runs, np.intp)
+    critic: Floats = np.zeros((runs, corridor.GOAL + 1))
+    state = np.zeros(runs, np.intp)
     batches = []
 
     for index in range(recipe.batches):

@@ -18,7 +18,7 @@ from .ui.lesson import Challenge, Lesson, Solution, Values, nearest
 from .ui.marks import Mark, Tone, area, band, dots, level, line, threads, upright
 from .ui.readout import cells
 from .ui.screen import Screen, by_sign
-from .ui.settings import SEED, TORCH, Number
+from .ui.settings import TORCH, Number
 
 EPISODE = Number("at", EPISODES.high, 0, EPISODES.high, 1)  # the default means the last episode, however many
 RUN = Number("run", 1, 1, 5, 1)
@@ -111,7 +111,7 @@ def watch(screen: Screen) -> None:
 
 
 def _by_run(screen: Screen, name: str, values: np.ndarray) -> dict[str, np.ndarray]:
-    method, run, episode = np.indices(values.shape, sparse=True)
+    method, run, episode = np.indices(values.shape)
     first = screen[EPISODES] + 1 - values.shape[-1]
     return {
         "baseline": np.array(screen[setup.METHODS])[method],

@@ -87,21 +87,21 @@ def _sum(terms: Floats) -> str:
 
 
 def _draw_proof(screen: Screen, knob: Knob, baselines: list[Floats]) -> list[proof.Proof]:
-    """The per-action terms end to end, and the proof's lines at the knob's position."""
+    """The per-action terms, and the proof's lines at the knob's position."""
     probs, last = screen[POLICY], len(screen[POLICY]) - 1
     proofs = [proof.evaluate(probs, b, logit=last) for b in baselines]
     terms, totals = np.array([each.terms for each in proofs]), np.array([each.lines[1] for each in proofs])
-    reached, place = terms.cumsum(1), np.arange(last + 1)
+    place, gains, losses = np.arange(last + 1), terms.clip(min=0).sum(1), terms.clip(max=0).sum(1)
     screen.plot(
         "terms",
         categories(None, [*ARMS[: last + 1], "Σ"]),
-        fitted(None, reached, 0, headroom=0.15),
+        fitted(None, gains, losses, headroom=0.15),
         level(0.0, solid=True),
-        bars(place, reached, "violet", base=reached - terms, opacity=0.6, moving=True),
-        segments(place + 0.35, reached, place + 0.65, reached, "gray", strokeWidth=1, moving=True),
-        text(place, np.maximum(reached, reached - terms), terms.round(9), "violet", format="+.3f", dy=-10, moving=True),
+        bars(place, terms, "violet", opacity=0.6, moving=True),
+        text(place, terms.clip(min=0), terms.round(9), "violet", format="+.3f", dy=-10, moving=True),
+        bars(last + 1, gains, "violet", base=losses, filled=False, strokeDash=(4, 3), moving=True),
         dots(last + 1, totals, "blue", size=200, moving=True),
-        text(last + 1, totals, totals, "blue", format=".3~f", dy=-18, moving=True),
+        text(last + 1, totals, totals, "blue", format=".3~f", dx=12, dy=-10, align="left", moving=True),
     )
     screen.formula("live_terms", terms=[_sum(each) for each in terms], total=totals, arm=ARMS[last])
 
@@ -168,7 +168,9 @@ def broken(screen: Screen) -> None:
     baselines = [np.array([b] * (len(probs) - 1) + [round(b + extra, 10)]) for extra in knob.values]
     proofs = _draw_proof(screen, knob, baselines)
     noise = baseline.win_variance(np.array(wins))
-    true, *means = (baseline.gradient_moments(probs, wins, noise, each).mean[-1] for each in (0, *baselines))
+    true, *means = (
+        baseline.gradient_moments(probs, wins, noise, each).mean[-1] for each in (np.zeros(len(probs)), *baselines)
+    )
     screen.say(["say.biased" if each.broken_line else "say.sound" for each in proofs], arm=arm, true=true, mean=means)
 
 

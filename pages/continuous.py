@@ -70,10 +70,10 @@ def policy(screen: Screen) -> None:
         y,
         level(0.0, solid=True, strokeWidth=1),
         upright(0.0, strokeDash=(1, 0), strokeWidth=1),
-        dots(*drawn.pushes, "green", size=40, opacity=0.55, clip=True, moving=True),
+        dots(drawn.pushes[0], drawn.pushes[1], "green", size=40, opacity=0.55, clip=True, moving=True),
         segments(sampled.low[0], sampled.value[1], sampled.high[0], sampled.value[1], "green", moving=True),
         segments(sampled.value[0], sampled.low[1], sampled.value[0], sampled.high[1], "green", moving=True),
-        dots(*exact, "blue", shape="diamond", size=240, moving=True),
+        dots(exact[0], exact[1], "blue", shape="diamond", size=240, moving=True),
         text(x.high, None, screen.words("exact_key"), "blue", align="right"),
         text(x.high, None, screen.words("sampled_key"), "green", align="right", row=1),
     )
@@ -167,7 +167,7 @@ def training(screen: Screen) -> None:
     gain = result.gain
     screen.formula(plain=shortfall.value[0], based=shortfall.value[1])
     screen.say(by_sign(gain.side_of(0)), gain=gain.value, low=gain.low, high=gain.high)
-    used, run, update = np.indices(result.mu.shape, sparse=True)
+    used, run, update = np.indices(result.mu.shape)
     screen.keep(
         experiment,
         f"result.gain.value[{knob.frame}]",

@@ -9,7 +9,7 @@ from core import gae, tradeoff
 from .ui import editor
 from .ui.calls import call
 from .ui.charts import Axis, categories, fitted
-from .ui.lesson import Challenge, Lesson, Solution, Values, nearest
+from .ui.lesson import Challenge, Changes, Lesson, Solution, Values, nearest
 from .ui.marks import bars, dots, level, line, segments, signpost, text, upright, whiskers
 from .ui.readout import cells
 from .ui.rollout_marks import episode_ends
@@ -51,7 +51,7 @@ def shares(screen: Screen) -> None:
         screen.button("edit_rollout", {LESSON.view: rollout.__name__}, icon="edit")
     knob, arguments = screen.knob(LAM), _rollout(screen.visit.values)
     parts = gae.breakdown(**arguments, lams=knob.values, step=step)
-    td, far = gae.breakdown(**arguments, lams=[0, 1], step=step).advantage
+    td, usual, far = gae.breakdown(**arguments, lams=[0, COMMON_LAM, 1], step=step).advantage
     steps, summed = np.arange(len(parts.deltas)), slice(step, parts.last_step + 1)
 
     # The weights get a strip of their own above the δs, drawn in the δs' units.
@@ -81,13 +81,15 @@ def shares(screen: Screen) -> None:
         bars(steps, parts.shares, "blue", width=0.5, moving=True, label=screen.words("share"), label_at=0.0),
     )
     far_name = screen.words("monte_carlo" if parts.finished else "bootstrapped")
+    y = fitted(None, parts.advantage, headroom=0.25)
     screen.plot(
         "advantage",
         Axis("λ", -0.03, 1.03),
-        fitted(None, parts.advantage, headroom=0.35),
+        y,
         signpost(0.0, "0: TD"),
         signpost(1.0, far_name),
-        signpost(COMMON_LAM, str(COMMON_LAM), row=1),
+        segments(COMMON_LAM, y.low, COMMON_LAM, usual, "gray", strokeWidth=1.2, strokeDash=(3, 3)),
+        text(COMMON_LAM, y.low, str(COMMON_LAM), dy=-10, beside=True),
         line(knob.values, parts.advantage, "blue"),
         dots([0.0, 1.0], [td, far], "gray", size=60),
         dots(knob.values, parts.advantage, "blue", size=200, moving=True),
@@ -165,7 +167,7 @@ def rollout(screen: Screen) -> None:
         fitted(None, advantages, deltas, 0, headroom=0.2),
         level(0.0, solid=True),
         episode_ends(screen.words, steps, screen[TERMINATED], screen[TRUNCATED]),
-        bars(steps, advantages, "blue", moving=True, label="Â", label_at=advantages[knob.frame].max()),
+        bars(steps, advantages, "blue", opacity=0.5, moving=True, label="Â", label_at=advantages[knob.frame].max()),
         dots(steps, deltas, "orange", shape="diamond", label="δ"),
     )
     first = gae.breakdown(**arguments, lams=[0])
@@ -240,7 +242,7 @@ def _cut_off(values: Values) -> Solution:
     return nearest(cut, rewards=1.9, both=5.95, value=5), {"cut": cut, "ended": ended}
 
 
-CUT_OFF = {REWARDS: (1, 1), VALUES: (2, 2), NEXT_VALUES: (2, 5), TERMINATED: (0, 0), TRUNCATED: (0, 1)}
+CUT_OFF: Changes = {REWARDS: (1, 1), VALUES: (2, 2), NEXT_VALUES: (2, 5), TERMINATED: (0, 0), TRUNCATED: (0, 1)}
 
 LESSON = Lesson(
     settings=(

@@ -6,11 +6,12 @@ import numpy as np
 import streamlit as st
 
 from core import corridor, training
+from core.checks import Floats
 
 from .ui.calls import Call, call
 from .ui.charts import Axis, fitted
 from .ui.lesson import Challenge, Lesson, Solution, Values, nearest, side_of
-from .ui.marks import bars, band, dots, level, line, signpost, upright
+from .ui.marks import Mark, Tone, band, bars, dots, level, line, signpost, text, upright
 from .ui.rollout_marks import episode_ends
 from .ui.screen import Screen, by_sign
 from .ui.settings import SEED, Number, Switch
@@ -63,6 +64,17 @@ def _one_run(screen: Screen) -> Call[training.Training]:
     return call(training.train, _controls(screen), runs=1)
 
 
+def _named(grid: Floats, curves: Floats, tone: Tone, name: str, y: Axis, *, dy: int) -> list[Mark]:
+    """One curve per batch, named at its last point that is well inside the chart."""
+    inside = (curves > 0.85 * y.low) & (curves < 0.08 * y.low) & (grid < 0.85)
+    last = (inside * np.arange(len(grid))).argmax(1)
+    heights = np.where(inside.any(1), curves[np.arange(len(curves)), last], np.nan)
+    return [
+        line(grid, curves, tone, strokeWidth=3, moving=True),
+        text(grid[last], heights, name, tone, align="right", dx=-8, dy=dy, moving=True),
+    ]
+
+
 def climb(screen: Screen) -> None:
     experiment, knob = _one_run(screen), screen.knob(BATCH, speeds=(2,))
     result = experiment.shared()
@@ -76,19 +88,10 @@ def climb(screen: Screen) -> None:
         Axis(screen.words("p_right"), 0, 1),
         y,
         signpost(corridor.BEST_P, screen.words("best", p=corridor.BEST_P)),
-        line(
-            grid, corridor.expected_return(grid), "blue", strokeWidth=3.5, label=screen.words("true_j"), label_at=-30.0
-        ),
-        line(grid, predicted.unclipped, "orange", moving=True, label=screen.words("unclipped"), label_at=-4.0),
-        line(
-            grid,
-            predicted.clipped,
-            "green",
-            strokeWidth=3.5,
-            moving=True,
-            label=screen.words("clipped"),
-            label_at=-17.0,
-        ),
+        line(grid, corridor.expected_return(grid), "blue", strokeWidth=3.5),
+        text(0.9, corridor.expected_return(0.9), screen.words("true_j"), "blue", align="right", dx=-10, dy=8),
+        _named(grid, predicted.unclipped, "orange", screen.words("unclipped"), y, dy=-8),
+        _named(grid, predicted.clipped, "green", screen.words("clipped"), y, dy=10),
         dots(p, np.where(visited, shown, np.nan), "gray", size=40, moving=True),
         dots(p[:-1], shown[:-1], "violet", filled=False, size=200, moving=True),
         dots(p[1:], shown[1:], "violet", size=200, moving=True),

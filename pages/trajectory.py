@@ -9,7 +9,7 @@ from .ui import editor
 from .ui.calls import call
 from .ui.charts import Axis, categories, fitted
 from .ui.lesson import Challenge, Lesson, Solution, Values, nearest
-from .ui.marks import Mark, area, band, bars, dots, level, line, segments, text, upright
+from .ui.marks import Mark, band, bars, dots, level, line, segments, text
 from .ui.readout import cells
 from .ui.screen import Screen
 from .ui.settings import SEED, Number, column

@@ -33,6 +33,8 @@ def written(values: object, spec: str | None) -> str:
         numbers = numbers.round(int(digits))
     one = {"r": f"%{sign}.10g", "%": f"%{sign}.{digits}f%%"}.get(kind, f"%{sign}.{digits}{kind}")
     text = SEPARATOR.join([one] * len(numbers)) % tuple((numbers + 0.0).tolist())  # adding 0.0 unsigns a zero
+    if sign and kind == "r":
+        text = re.sub(r"\+0(?![.\d])", "0", text)
     if brackets:
         text = re.sub(rf"(?<!e)-[^{SEPARATOR}]+", r"(\g<0>)", text)
     return text.replace("-", "−").replace("inf", "∞")

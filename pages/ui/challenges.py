@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ..text import Words
-from .lesson import Lesson
+from .lesson import Changes, Lesson
 from .state import Visit
 
 
@@ -44,7 +44,7 @@ def card(visit: Visit, words: Words, lesson: Lesson) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             if not answered:
                 for option in challenge.options:
-                    shown = {lesson.view: challenge.view.__name__, lesson.quiz: name, lesson.guess: option}
+                    shown: Changes = {lesson.view: challenge.view.__name__, lesson.quiz: name, lesson.guess: option}
                     label, changes = words(f"quiz.{name}.option.{option}"), {**shown, **challenge.settings}
                     st.button(label, f"guess-{option}", on_click=visit.start_from, args=(changes,), wrap=True)
             elif position + 1 < len(lesson.challenges):

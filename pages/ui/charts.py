@@ -13,7 +13,10 @@ from numpy.typing import ArrayLike
 
 from .marks import DASHES, Mark, Style
 
-LABEL_GAP = 0.085  # of the chart's height
+# Altair would validate every object as it is made, at 40 ms a chart. A test validates the finished specs instead.
+alt.utils.schemapi.disable_debug_mode()
+
+LABEL_GAPS = {"tall": 0.07, "short": 0.15}  # as shares of the chart's height, which only the browser knows
 
 
 @dataclass(frozen=True)
@@ -56,17 +59,16 @@ def draw(
     datasets = {f"mark{index}": _table(mark.columns) for index, mark in enumerate(flat)}
     last_tick = y.high if y.ticks_up_to is None else y.ticks_up_to
     limits = {"x": (x.low, x.high), "y": (y.low, y.high), "frame": (frame, frame), "last_tick": (last_tick, last_tick)}
-    datasets["limits"] = pa.table({name: np.array(pair, np.float64) for name, pair in limits.items()})
+    numbers = {name: np.array(pair, np.float64) for name, pair in limits.items()}
+    datasets["limits"] = pa.table(numbers | {"title": [title or ""] * 2})
     if labelled := [mark for mark in flat if mark.label]:
-        datasets["labels"] = pa.table({
-            "text": [mark.label for mark in labelled],
-            "tone": [mark.style.tone for mark in labelled],
-            "at": _apart([y.fraction(mark.label_at) for mark in labelled]),
-        })  # fmt: skip
+        heights = [y.fraction(mark.label_at) for mark in labelled]
+        names = {"text": [mark.label for mark in labelled], "tone": [mark.style.tone for mark in labelled]}
+        datasets["labels"] = pa.table(names | {size: _apart(heights, gap) for size, gap in LABEL_GAPS.items()})
     bare_x, bare_y = (
         replace(axis, low=0, high=0, ticks_up_to=None if axis.ticks_up_to is None else 0) for axis in (x, y)
     )
-    spec = _spec(tuple(mark.style for mark in flat), bare_x, bare_y, title, bool(labelled), font)
+    spec = _spec(tuple(mark.style for mark in flat), bare_x, bare_y, bool(title), bool(labelled), font)
     st.vega_lite_chart(spec=spec | {"datasets": datasets}, width="stretch", height="stretch", alt=description)
 
 
@@ -78,10 +80,10 @@ def _table(columns: dict[str, np.ndarray]) -> pa.Table:
     return pa.table(compact if drawable.all() else {name: values[drawable] for name, values in compact.items()})
 
 
-def _apart(fractions: list[float]) -> list[float]:
+def _apart(fractions: list[float], gap: float) -> list[float]:
     """Move labels just far enough not to overlap, keeping their order and keeping them on the chart."""
     order = np.argsort(fractions, kind="stable")
-    gaps = LABEL_GAP * np.arange(len(order))
+    gaps = gap * np.arange(len(order))
     placed = np.empty(len(order))
     placed[order] = np.minimum(np.maximum.accumulate(np.array(fractions)[order] - gaps), 1 - gaps[-1]) + gaps
     return placed.tolist()
@@ -89,25 +91,31 @@ def _apart(fractions: list[float]) -> list[float]:
 
 def _position(channel: Any, field: str, axis: Axis, pixels: str, font: int) -> Any:
     limits = alt.ExprRef(f"pluck(data('limits'), '{field}')")
-    scale = alt.Scale(domain=limits, type="log" if axis.log else "linear", nice=False, zero=False)
+    scale = alt.Scale(domain=limits, nice=False, **{"type": "log"} if axis.log else {"zero": False})
     ticks: dict[str, Any] = {"tickCount": alt.ExprRef(f"max(3, round({pixels} / {font * (6 if field == 'x' else 4)}))")}
     if axis.names:
         ticks = {"values": list(range(len(axis.names))), "labelExpr": f"{list(axis.names)}[datum.value]"}
     elif axis.log:
-        ticks = {"values": [10.0**power for power in range(-12, 13)], "format": ".6~g"}
+        ticks = {"values": [digit * 10.0**power for power in range(-12, 13) for digit in (1, 3)], "format": ".6~g"}
     elif axis.whole:
         ticks |= {"tickMinStep": 1, "format": "d"}
     else:
         ticks |= {"format": ".6~g"}
     if axis.ticks_up_to is not None:
-        shown = alt.ExprRef("datum.value <= data('limits')[0].last_tick ? 1 : 0")
-        ticks |= {"labelOpacity": shown, "gridOpacity": shown}
-    drawn = alt.Axis(title=axis.title, grid=field == "y", aria=False, labelOverlap=True, labelFlush=False, **ticks)
+        ticks |= {"labelExpr": "datum.value <= data('limits')[0].last_tick ? datum.label : ''"}
+    drawn = alt.Axis(
+        title=axis.title,
+        grid=field == "y" and axis.ticks_up_to is None,
+        aria=False,
+        labelOverlap=True,
+        labelFlush=False,
+        **ticks,
+    )
     return channel(f"{field}:Q", scale=scale, axis=None if axis.hidden else drawn)
 
 
 def _layer(name: str, style: Style, font: int) -> alt.Chart:
-    options = {key: list(value) if isinstance(value, tuple) else value for key, value in style.options}
+    options: dict[str, Any] = {key: list(value) if isinstance(value, tuple) else value for key, value in style.options}
     encoding: dict[str, Any] = {field: f"{field}:Q" for field in ("x", "y", "x2", "y2") if field in style.fields}
     encoding["color"] = alt.value(style.tone)
     if "group" in style.fields:
@@ -130,19 +138,22 @@ def _layer(name: str, style: Style, font: int) -> alt.Chart:
 
 
 @lru_cache(maxsize=256)
-def _spec(styles: tuple[Style, ...], x: Axis, y: Axis, title: str | None, labelled: bool, font: int) -> dict[str, Any]:
+def _spec(styles: tuple[Style, ...], x: Axis, y: Axis, titled: bool, labelled: bool, font: int) -> dict[str, Any]:
     axes = alt.Chart(alt.NamedData("limits")).mark_point(opacity=0, size=0, aria=False)
     layers = [axes.encode(_position(alt.X, "x", x, "width", font), _position(alt.Y, "y", y, "height", font))]
     layers += [_layer(f"mark{index}", style, font) for index, style in enumerate(styles)]
     if labelled:
-        place = {"x": alt.ExprRef("width + 6"), "y": alt.ExprRef("height * (1 - datum.at)")}
+        place: dict[str, Any] = {
+            "x": alt.ExprRef("width + 6"),
+            "y": alt.ExprRef(f"height * (1 - (height < {13 * font} ? datum.short : datum.tall))"),
+        }
         tones = alt.Color("tone:N", scale=alt.Scale(domain=list(DASHES), range=list(DASHES)), legend=None)
         labels = alt.MarkDef("text", align="left", fontSize=font, fontWeight=600, aria=False, **place)
         layers.append(alt.Chart(alt.NamedData("labels"), mark=labels).encode(text="text:N", color=tones))
 
     spec = alt.layer(*layers).to_dict(validate=False)
-    if title:
-        spec["title"] = {"text": title, "fontSize": font + 1, "offset": 8, "aria": False}
+    if titled:
+        spec["title"] = {"text": {"expr": "data('limits')[0].title"}, "fontSize": font + 1, "offset": 8, "aria": False}
     axis_fonts = {"labelFontSize": font - 1, "titleFontSize": font, "titlePadding": 6, "labelPadding": 4}
     return spec | {
         "config": {"axis": axis_fonts},

@@ -60,16 +60,17 @@ def edit(
 
     rows = len(table[columns[0]])
     data: dict[str, Any] = {"t": range(rows)}
-    config: dict[str, Any] = {"t": st.column_config.NumberColumn("t", width=30)}
+    config: dict[str, Any] = {"t": st.column_config.NumberColumn("t", width=22)}
     for column, values in table.items():
         heading = words(f"heading.{column.name}")
+        width = max(44, 30 + 6 * len(heading))
         if _is_flag(column):
             data[column.name] = [bool(value) for value in values]
-            config[column.name] = st.column_config.CheckboxColumn(heading, width=36)
+            config[column.name] = st.column_config.CheckboxColumn(heading, width=width)
         else:
             # No min or max: the editor would quietly clamp a slip, where a message can name it.
             data[column.name] = [float(value) for value in values]
-            config[column.name] = st.column_config.NumberColumn(heading, format="plain", width=40)
+            config[column.name] = st.column_config.NumberColumn(heading, format="plain", width=width)
     for index, (heading, cells) in enumerate(computed.items()):
         data[f"computed{index}"] = cells
         config[f"computed{index}"] = st.column_config.TextColumn(heading, width=48, alignment="right")

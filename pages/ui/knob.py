@@ -40,7 +40,8 @@ class Knob:
 
 def lay_out(number: Number[float] | Number[int], value: float, label: str, speeds: tuple[int, ...]) -> Knob:
     """A typed or linked value between two notches takes the nearer notch's place, so that it is shown exactly."""
-    values = (number.low + number.step * np.arange(int((number.high - number.low) / number.step + 1e-9) + 1)).round(10)
+    notches = np.arange(int((number.high - number.low) / number.step + 1e-9) + 1, dtype=np.float64)
+    values = (number.low + number.step * notches).round(10)
     exact = min(max(value, number.low), number.high)
     frame = int(np.abs(values - exact).argmin())
     values[frame] = exact

@@ -48,7 +48,7 @@ class Challenge:
         return self.solve(Values().with_changes(self.settings))
 
 
-def nearest(value: Any, **options: Any) -> str:
+def nearest(value: Any, /, **options: Any) -> str:
     """The option whose number is closest to what `core` found."""
     return min(options, key=lambda name: abs(options[name] - value))
 

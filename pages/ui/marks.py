@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from core.estimates import Estimate
 
+Kind = Literal["line", "area", "point", "rule", "rect", "text"]
 # The theme gives each name its shade, and each has its own dash so that lines differ by more than colour.
 Tone = Literal["blue", "orange", "green", "violet", "gray"]
 DASHES: dict[Tone, tuple[int, ...]] = {
@@ -24,7 +25,7 @@ DASHES: dict[Tone, tuple[int, ...]] = {
 
 @dataclass(frozen=True)
 class Style:
-    kind: str
+    kind: Kind
     tone: Tone
     fields: tuple[str, ...]
     shown: str | None  # the Vega filter that picks this frame's rows
@@ -40,7 +41,7 @@ class Mark:
 
 
 def _mark(
-    kind: str,
+    kind: Kind,
     tone: Tone,
     arrays: dict[str, ArrayLike | None],
     *,
@@ -65,19 +66,23 @@ def _mark(
     return Mark(style, {name: values.ravel() for name, values in columns.items()}, label, label_at or 0.0)
 
 
+def _over(defaults: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
+    return defaults | options
+
+
 def line(x: ArrayLike, y: ArrayLike, tone: Tone, *, solid: bool = False, **options: Any) -> Mark:
     """Two-dimensional arrays give one line per row."""
     defaults = {"strokeWidth": 2.5, "strokeDash": DASHES["blue" if solid else tone], "clip": True}
-    return _mark("line", tone, {"x": x, "y": y}, **defaults | options)
+    return _mark("line", tone, {"x": x, "y": y}, **_over(defaults, options))
 
 
 def threads(x: ArrayLike, y: ArrayLike, tone: Tone, **options: Any) -> Mark:
     """Thin lines, one per run."""
-    return line(x, y, tone, solid=True, **{"strokeWidth": 1, "opacity": 0.35} | options)
+    return line(x, y, tone, solid=True, **_over({"strokeWidth": 1, "opacity": 0.35}, options))
 
 
 def area(x: ArrayLike, low: ArrayLike, high: ArrayLike, tone: Tone, **options: Any) -> Mark:
-    return _mark("area", tone, {"x": x, "y": low, "y2": high}, **{"opacity": 0.16, "clip": True} | options)
+    return _mark("area", tone, {"x": x, "y": low, "y2": high}, **_over({"opacity": 0.16, "clip": True}, options))
 
 
 def band(x: ArrayLike, estimate: Estimate, tone: Tone, **options: Any) -> list[Mark]:
@@ -88,7 +93,7 @@ def band(x: ArrayLike, estimate: Estimate, tone: Tone, **options: Any) -> list[M
 def dots(x: ArrayLike, y: ArrayLike, tone: Tone, *, weight: ArrayLike | None = None, **options: Any) -> Mark:
     """`weight`, from 0 to 1, sets each dot's area."""
     defaults = {"filled": True, "opacity": 1, **({"size": 130} if weight is None else {})}
-    return _mark("point", tone, {"x": x, "y": y, "weight": weight}, **defaults | options)
+    return _mark("point", tone, {"x": x, "y": y, "weight": weight}, **_over(defaults, options))
 
 
 def whiskers(x: ArrayLike, estimate: Estimate, tone: Tone, **options: Any) -> list[Mark]:
@@ -111,28 +116,28 @@ def segments(
 ) -> Mark:
     """`weight`, from 0 to 1, sets each segment's thickness."""
     defaults = {"strokeWidth": 2} if weight is None else {"strokeCap": "round"}
-    return _mark("rule", tone, {"x": x, "y": y, "x2": x2, "y2": y2, "weight": weight}, **defaults | options)
+    return _mark("rule", tone, {"x": x, "y": y, "x2": x2, "y2": y2, "weight": weight}, **_over(defaults, options))
 
 
 def bars(x: ArrayLike, y: ArrayLike, tone: Tone, *, base: ArrayLike = 0.0, width: float = 0.7, **options: Any) -> Mark:
     sides = {"x": np.subtract(x, width / 2), "x2": np.add(x, width / 2)}
-    return _mark("rect", tone, {**sides, "y": y, "y2": base}, **{"clip": True} | options)
+    return _mark("rect", tone, {**sides, "y": y, "y2": base}, **_over({"clip": True}, options))
 
 
 def shade(left: ArrayLike, right: ArrayLike, tone: Tone = "gray", **options: Any) -> Mark:
     """A strip of the chart's full height."""
-    return _mark("rect", tone, {"x": left, "x2": right}, **{"opacity": 0.14, "clip": True} | options)
+    return _mark("rect", tone, {"x": left, "x2": right}, **_over({"opacity": 0.14, "clip": True}, options))
 
 
 def level(y: ArrayLike, tone: Tone = "gray", *, solid: bool = False, **options: Any) -> Mark:
     """A horizontal line."""
     defaults = {"strokeWidth": 1.5, "strokeDash": DASHES["blue" if solid else tone], "clip": True}
-    return _mark("rule", tone, {"y": y}, **defaults | options)
+    return _mark("rule", tone, {"y": y}, **_over(defaults, options))
 
 
 def upright(x: ArrayLike, tone: Tone = "gray", **options: Any) -> Mark:
     """A vertical line."""
-    return _mark("rule", tone, {"x": x}, **{"strokeWidth": 1.2, "strokeDash": (3, 3), "clip": True} | options)
+    return _mark("rule", tone, {"x": x}, **_over({"strokeWidth": 1.2, "strokeDash": (3, 3), "clip": True}, options))
 
 
 def text(x: ArrayLike, y: ArrayLike | None, words: ArrayLike, tone: Tone = "gray", **options: Any) -> Mark:

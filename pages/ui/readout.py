@@ -15,7 +15,7 @@ from ..text.filling import PLACEHOLDER, SEPARATOR, written
 def _html(template: str) -> str:
     """The two pieces of Streamlit's Markdown that sentences use: :colour[…] and **bold**."""
     coloured = re.sub(r":(blue|orange|green|violet|gray)\[([^\]]*)\]", r'<span class="\1">\2</span>', template)
-    return re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", coloured)
+    return re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", coloured).replace(" ± ", "&nbsp;±&nbsp;")
 
 
 class Line(TypedDict):

@@ -16,5 +16,8 @@ def episode_ends(words: Words, steps: np.ndarray, terminated: ArrayLike, truncat
     for row, (name, flags, dash) in enumerate((("terminated", ended, (1, 0)), ("truncated", cut, (3, 3)))):
         edges = steps[flags] + 0.5
         named = edges if len(edges) <= MOST_NAMED else edges[-1:]
-        marks += [upright(edges, strokeDash=dash), text(named, None, words(f"flag.{name}"), row=row, beside=True)]
+        marks += [
+            upright(edges, strokeDash=dash, opacity=0.5),
+            text(named, None, words(f"flag.{name}"), row=row, beside=True),
+        ]
     return marks

@@ -66,7 +66,7 @@ class Screen(Controls):
         self._knob = laid_out, changes or (lambda new: {setting: new})
         return laid_out
 
-    def plot(self, name: str, x: Axis, y: Axis, *marks: Mark | list[Mark], **values: object) -> None:
+    def plot(self, name: str, x: Axis, y: Axis, /, *marks: Mark | list[Mark], **values: object) -> None:
         """The text has `alt.<name>`, and `title.<name>` if the chart needs one; `values` fill them."""
         with self._pictures:
             charts.draw(
@@ -126,5 +126,5 @@ class Screen(Controls):
 
 def by_sign(values: ArrayLike, prefix: str = "say") -> np.ndarray:
     """The key `<prefix>.below`, `.level` or `.above` for each value. Rounding dust counts as level."""
-    signs = np.sign(np.round(values, 12)).astype(int)
+    signs = np.sign(np.asarray(values).round(12)).astype(int)
     return np.array([f"{prefix}.{side}" for side in ("below", "level", "above")])[signs + 1]

@@ -80,7 +80,8 @@ def follow_language(visit: Visit) -> None:
 
 def arrive(visit: Visit, page: str, lesson: Lesson | None) -> list[str]:
     """Settle this run's settings and the address. Returns a message for each part of the link that is unusable."""
-    query, problems = st.query_params.to_dict(), []
+    query = st.query_params.to_dict()
+    problems: list[str] = []
     parameters = lesson.parameters if lesson else {}
     if not visit.moved or page != visit.page:
         words = Words(visit.language)
