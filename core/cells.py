@@ -60,7 +60,8 @@ def _tidy(cell: str) -> str:
 def numbers(columns: dict[str, list[str]], lines: list[int], separator: str) -> dict[str, Floats]:
     """Read the columns together, because the whole file shows which decimal mark it uses."""
     marks = _decimal_marks(columns, separator)
-    return {name: _number_column(name, column, lines, marks) for name, column in columns.items()}
+    groups = _group_marks(columns)
+    return {name: _number_column(name, column, lines, marks, groups) for name, column in columns.items()}
 
 
 def _decimal_marks(columns: dict[str, list[str]], separator: str) -> set[str]:
@@ -78,19 +79,26 @@ def _decimal_marks(columns: dict[str, list[str]], separator: str) -> set[str]:
     return set() if commas else {"."}
 
 
+def _group_marks(columns: dict[str, list[str]]) -> set[str]:
+    """The marks that a cell such as 1,234.5 shows to separate thousands."""
+    text = "\n".join("\n".join(column) for column in columns.values())
+    both_marks = "," in text and "." in text
+    return {mark for mark, other in (",.", ".,") if both_marks and re.search(rf"\d\{mark}\d{{3}}\{other}", text)}
+
+
 def _is_decimal(mark: str, cell: str) -> bool:
     if cell.count(mark) != 1 or EITHER_MARK.fullmatch(cell):
         return False
     return re.fullmatch(rf"[+-]?[\d., '’]*\{mark}\d*([eE][+-]?\d+)?", cell) is not None
 
 
-def _number_column(name: str, column: list[str], lines: list[int], marks: set[str]) -> Floats:
+def _number_column(name: str, column: list[str], lines: list[int], marks: set[str], groups: set[str]) -> Floats:
     values, joined = None, "".join(column)
     if "_" not in joined and not any(mark in joined for mark in {".", ","} - (marks if len(marks) == 1 else set())):
         with contextlib.suppress(ValueError):  # nearly every file: no cell needs a closer look
             values = np.array([cell.replace(",", ".") for cell in column] if "," in marks else column, np.float64)
     if values is None:
-        values = np.array([_number(cell, marks, line, name) for cell, line in zip(column, lines, strict=True)])
+        values = np.array([_number(cell, marks, groups, line, name) for cell, line in zip(column, lines, strict=True)])
     usable = np.abs(values) < LARGEST_CELL
     if not usable.all():
         index = int(usable.argmin())
@@ -98,9 +106,9 @@ def _number_column(name: str, column: list[str], lines: list[int], marks: set[st
     return values
 
 
-def _number(cell: str, marks: set[str], line: int, column: str) -> float:
+def _number(cell: str, marks: set[str], groups: set[str], line: int, column: str) -> float:
     text = _tidy(cell)
-    if EITHER_MARK.fullmatch(text):
+    if EITHER_MARK.fullmatch(text) and text[-4] not in groups - marks:
         # Beside "0,5", "1.234" is a thousand if a spreadsheet wrote it and just over one if a person typed it.
         if marks != {text[-4]}:
             raise _bad_cell("ambiguous_number", line, column, cell)

@@ -1,7 +1,7 @@
 """Argument checks, so that the other modules can read like their formulas."""
 
 import math
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,9 @@ class InputError(ValueError):
 
 
 def number(name: str, value: object, low: float = -LARGEST, high: float = LARGEST) -> float:
-    if not isinstance(value, Real) or not low <= float(value) <= high:
+    if isinstance(value, np.ndarray | np.generic) and value.ndim == 0:
+        value = value.item()
+    if not isinstance(value, int | float) or not low <= value <= high:
         raise InputError(name, f"must be a number from {low:g} to {high:g}, not {value!r}")
     return float(value)
 

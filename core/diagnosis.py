@@ -1,6 +1,7 @@
 """Are a student's advantages right, and if not, which known mistake gives exactly their numbers?"""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,62 +43,61 @@ def diagnose(rollout: Rollout, *, gamma: float, lam: float) -> Diagnosis:
     if rollout.advantages is None:
         return Diagnosis(deltas, right, targets)
     theirs = checks.vector("advantages", rollout.advantages, length=len(right))
-    tolerance = precision.tolerance(rollout, theirs, gamma=gamma, lam=lam)
+    candidates = [(name, each) for name, mistake in mistakes.KNOWN.items() for each in mistake(rollout, gamma, lam)]
+    # A sum that runs past an episode's end gathers more rounding than the right one does.
+    endless = replace(rollout, terminated=np.zeros_like(rollout.ends), truncated=np.zeros_like(rollout.ends))
+    readings = (precision.tolerances(each, theirs, gamma=gamma, lam=lam) for each in (rollout, endless))
 
-    candidates = [
-        (Explanation(name, gamma, lam), numbers)
-        for name, mistake in mistakes.KNOWN.items()
-        for numbers in mistake(rollout, gamma, lam)
-    ]
-    for allowed in (tolerance.tight, tolerance.loose):
+    explanations: list[Explanation] = []
+    for allowed, allowed_past_ends in zip(*readings, strict=True):
         differs = np.abs(theirs - right) > allowed
-        explanations = _explain(rollout, theirs, candidates, allowed, gamma, lam) if differs.any() else ()
-        if explanations or not differs.any():
+        if not differs.any():
+            break
+        special = dict.fromkeys(mistakes.MOVE_THE_ENDS, np.maximum(allowed, allowed_past_ends))
+        special["normalised"] = _after_normalising(allowed, theirs, right)
+        explanations = [
+            Explanation(name, gamma, lam)
+            for name, numbers in candidates
+            if _close(numbers, theirs, special.get(name, allowed)) and not _close(numbers, right, allowed)
+        ]
+        explanations += _other_rates(rollout, theirs, allowed, ("wrong_gamma", "wrong_lambda"), gamma, lam)
+        if not explanations and len(theirs) >= 5:  # two free numbers can fit a few steps by luck
+            explanations += _other_rates(rollout, theirs, allowed, ("wrong_both",), gamma, lam)
+        if explanations:
             break
 
-    probes = [
-        (probe, rollout.right_advantages(gamma=probe.gamma, lam=probe.lam))
-        for probe in (
-            Explanation("wrong_gamma", mistakes.other_than(gamma), lam),
-            Explanation("wrong_lambda", gamma, mistakes.other_than(lam)),
-        )
+    candidates += [
+        ("wrong_gamma", rollout.right_advantages(gamma=mistakes.other_than(gamma), lam=lam)),
+        ("wrong_lambda", rollout.right_advantages(gamma=gamma, lam=mistakes.other_than(lam))),
     ]
-    hidden = (each.mistake for each, numbers in candidates + probes if _close(numbers, right, allowed))
-    return Diagnosis(deltas, right, targets, differs, explanations, tuple(dict.fromkeys(hidden)))
+    named = {each.mistake for each in explanations}
+    hidden = (name for name, numbers in candidates if name not in named and _close(numbers, right, allowed))
+    return Diagnosis(deltas, right, targets, differs, tuple(dict.fromkeys(explanations)), tuple(dict.fromkeys(hidden)))
 
 
 def _close(numbers: Floats, others: Floats, allowed: Floats) -> bool:
     return bool((np.abs(numbers - others) <= allowed).all())
 
 
-def _explain(
-    rollout: Rollout,
-    theirs: Floats,
-    candidates: list[tuple[Explanation, Floats]],
-    allowed: Floats,
-    gamma: float,
-    lam: float,
-) -> tuple[Explanation, ...]:
-    found = [each for each, numbers in candidates if _close(numbers, theirs, allowed)]
-    # Normalising divides the rounding of the inputs by the advantages' spread, and shifts every step by its mean.
-    spread = rollout.right_advantages(gamma=gamma, lam=lam).std() + 1e-8
-    rescaled = precision.rounding(theirs) + (allowed - precision.rounding(theirs)).max() * (2 + abs(theirs)) / spread
-    if rescaled.max() < 0.1:
-        found += [e for e, numbers in candidates if e.mistake == "normalised" and _close(numbers, theirs, rescaled)]
+def _after_normalising(allowed: Floats, theirs: Floats, right: Floats) -> Floats:
+    """Errors in the inputs are divided by the advantages' spread, and reach every step through the mean."""
+    own = precision.rounding(theirs)
+    return own + np.minimum((allowed - own).max() * (2 + np.abs(theirs)) / (right.std() + 1e-8), 0.1) + 1e-5
 
-    for name in ("wrong_gamma", "wrong_lambda", "wrong_both"):
-        if name == "wrong_both" and (found or len(theirs) < 5):  # two free numbers can fit a few steps by luck
-            break
+
+def _other_rates(
+    rollout: Rollout, theirs: Floats, allowed: Floats, names: tuple[str, ...], gamma: float, lam: float
+) -> Iterator[Explanation]:
+    """For each name, the shortest γ and λ near the best fit that give their numbers."""
+    for name in names:
         fitted = _fit_rates(rollout, theirs, name, gamma, lam)
-        rounded = dict.fromkeys(tuple(np.round(fitted, places).tolist()) for places in (1, 2, 3, 4))
-        for rounded_gamma, rounded_lam in rounded:
-            rates = Explanation(
-                name, gamma if name == "wrong_lambda" else rounded_gamma, lam if name == "wrong_gamma" else rounded_lam
+        for used_gamma, used_lam in dict.fromkeys(tuple(fitted.round(places).tolist()) for places in (1, 2, 3, 4)):
+            used = Explanation(
+                name, gamma if name == "wrong_lambda" else used_gamma, lam if name == "wrong_gamma" else used_lam
             )
-            if _close(rollout.right_advantages(gamma=rates.gamma, lam=rates.lam), theirs, allowed):
-                found.append(rates)
+            if _close(rollout.right_advantages(gamma=used.gamma, lam=used.lam), theirs, allowed):
+                yield used
                 break
-    return tuple(dict.fromkeys(found))
 
 
 def _fit_rates(rollout: Rollout, theirs: Floats, name: str, gamma: float, lam: float) -> Floats:

@@ -85,6 +85,7 @@ KNOWN: dict[str, Mistake] = {
         normalised,
     )
 }
+MOVE_THE_ENDS = ("leaking_sum", "flag_one_step_ahead", "sum_masked_early", "no_mask")
 EXAMPLES = ("right", *KNOWN, "wrong_gamma", "wrong_lambda")
 
 

@@ -1,7 +1,5 @@
 """How far advantages can be from exact through float32 arithmetic and rounding alone."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from . import gae
@@ -22,22 +20,27 @@ def decimals(column: Floats) -> int:
     return next((places for places in range(MOST_DIGITS) if _is_whole(column * 10.0**places)), MOST_DIGITS)
 
 
+def _magnitudes(column: Floats) -> Floats:
+    return 10.0 ** np.floor(np.log10(np.maximum(np.abs(column), 1e-30)))
+
+
+def digits(column: Floats) -> int:
+    """The fewest significant digits that can write every number."""
+    return 1 + decimals(column / _magnitudes(column))
+
+
 def rounding(column: Floats) -> Floats:
     """Half of each number's last digit, whether the column was cut to decimal places or to significant digits."""
-    magnitude = 10.0 ** np.floor(np.log10(np.maximum(np.abs(column), 1e-30)))
-    digits = max(decimals(column / magnitude), 2)  # 5 and 300 are exact far more often than rounded to one digit
-    return np.maximum(10.0 ** -max(decimals(column), 1), magnitude * 10.0**-digits) / 2
+    # Nobody rounds to whole numbers or to one digit here: 5 and 300 are exact.
+    by_digits = _magnitudes(column) * 10.0 ** (1 - max(digits(column), 3))
+    return np.maximum(10.0 ** -max(decimals(column), 1), by_digits) / 2
 
 
-@dataclass(frozen=True)
-class Tolerance:
-    """Per step. Short numbers such as 2.25 may be exact or rounded, so there are two readings."""
+def tolerances(rollout: Rollout, theirs: Floats, *, gamma: float, lam: float) -> Floats:
+    """Per step, under two readings, because short numbers such as 2.25 may be exact or rounded.
 
-    tight: Floats  # inputs written more briefly than the advantages are exact
-    loose: Floats  # they were rounded too
-
-
-def tolerance(rollout: Rollout, theirs: Floats, *, gamma: float, lam: float) -> Tolerance:
+    Row 0 takes inputs written more briefly than the advantages as exact. Row 1 takes them as rounded too.
+    """
     decays = gamma * lam * ~rollout.ends
     v_next = rollout.next_values * ~rollout.terminated
     right = rollout.right_advantages(gamma=gamma, lam=lam)
@@ -45,11 +48,10 @@ def tolerance(rollout: Rollout, theirs: Floats, *, gamma: float, lam: float) -> 
     own = rounding(theirs) + 4 * FLOAT32 * gae.discounted_sums(sizes, decays)
 
     critic = np.concatenate([rollout.values, v_next])
-    places = max(decimals(rollout.rewards), decimals(critic))
-    if places == 0:
-        return Tolerance(own, own)
+    inputs = np.concatenate([rollout.rewards, critic])
+    places, length = decimals(inputs), digits(inputs)
     reward_error, (value_error, next_error) = rounding(rollout.rewards), rounding(critic).reshape(2, -1)
-    if decimals(rollout.rewards) < places - 1 or decimals(rollout.rewards) == 0:
+    if decimals(rollout.rewards) < max(places - 1, 1) and digits(rollout.rewards) < 3:
         reward_error = np.zeros_like(own)  # rewards such as 0 and 1 are exact
     # A value that is both this row's next_value and the next row's value enters twice, and mostly cancels.
     repeated = np.append(v_next[:-1] == rollout.values[1:], False)
@@ -57,5 +59,6 @@ def tolerance(rollout: Rollout, theirs: Floats, *, gamma: float, lam: float) -> 
     next_error = np.where(repeated, next_error, np.maximum(next_error, np.roll(value_error, -1)))
     loose = own + value_error + gae.discounted_sums(reward_error + next_weight * next_error, decays)
 
-    rounded_alike = places >= max(decimals(theirs), 2) or (places >= 3 and rounding(theirs).max() >= value_error.min())
-    return Tolerance(loose if rounded_alike else own, loose if places >= 2 or places >= decimals(theirs) else own)
+    rounded_alike = places >= max(decimals(theirs), 2) or length >= max(digits(theirs), 3)
+    may_be_rounded = places >= np.clip(decimals(theirs), 1, 2) or length >= 3
+    return np.array([loose if rounded_alike else own, loose if may_be_rounded else own])

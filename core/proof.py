@@ -41,7 +41,7 @@ def evaluate(probs: ArrayLike, baseline: ArrayLike, *, logit: int) -> Proof:
     sums = summands.sum(1)
     expectation = np.average(grad_log_pi * b, weights=pi)
     lines = np.array([expectation, sums[0], *(outside * sums[1:]), outside * grad_of_total, outside * grad_of_one])
-    lines[np.abs(lines) <= 1e-11 * np.abs(b).max()] = 0  # rounding dust
+    lines[np.abs(lines) <= 1e-11 * max(np.abs(b).max(), 1)] = 0  # rounding dust
     breaks = np.flatnonzero(~np.isclose(lines[1:], lines[:-1], rtol=1e-6, atol=0))
     return Proof(summands, float(outside), lines, int(breaks[0]) + 1 if len(breaks) else None)
 

@@ -20,8 +20,8 @@ MOST_ROWS = 200_000
 MOST_BYTES = 20 * 2**20
 MOST_COLUMNS = 1000
 HEADER_SEARCH = 100  # lines
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-SEPARATORS = ",;\t "
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]  # in order of preference: a table has too few words to guess by
+SEPARATORS = ",;\t，； "
 
 SPELLINGS = {
     "reward": "reward rew 奖励",
@@ -95,7 +95,8 @@ def read_csv(path_or_binary_file: str | os.PathLike[str] | BinaryIO, *, done_mea
 def _decode(data: bytes) -> str:
     if len(data) > MOST_BYTES:
         raise RolloutError("too_large", megabytes=MOST_BYTES >> 20)
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)
     if match is None or "\0" in str(match):
         raise RolloutError("not_text")
     return str(match)
@@ -155,7 +156,7 @@ def _rows(
                 continue
             line = header_line + reader.line_num
             if len(row) != width and (len(row) <= last_used or "".join(row[width:]).strip()):
-                if row[0].startswith("#"):
+                if row[0].startswith(("#", "```")):  # a comment, or the end of a pasted code block
                     continue
                 raise RolloutError("row_length", row=line, found=len(row), expected=width)
             if len(rows) == MOST_ROWS:

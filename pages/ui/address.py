@@ -40,7 +40,7 @@ def link(page_url: str, query: dict[str, str], *, host: str | None = None, page:
     if host is not None:
         parts = HOST.fullmatch(host.strip().partition("?")[0])
         if parts is None or len(host) > 200 or int((parts[3] or ":0")[1:]) > 65535:
-            raise ValueError(host)
+            raise ValueError(f"not an address: {host!r}")
         port = urlsplit(page_url).port
         location = parts[2] + (parts[3] or (f":{port}" if port and not parts[1] else ""))
         scheme = parts[1].lower().removesuffix("://") if parts[1] else scheme

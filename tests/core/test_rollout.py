@@ -1,0 +1,173 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core import rollout
+from core.cells import RolloutError
+
+HEADER = "reward,value,next_value,terminated,truncated,advantage"
+ROWS = ["1,2.5,2,0,0,2.375", "-1,2,5.25,0,1,3.5", "0.5,2,2,1,0,-1"]
+CLEAN = "\n".join([HEADER, *ROWS]) + "\n"
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+EXPECTED = {
+    "reward": [1, -1, 0.5],
+    "value": [2.5, 2, 2],
+    "next_value": [2, 5.25, 2],
+    "terminated": [0, 0, 1],
+    "truncated": [0, 1, 0],
+    "advantage": [2.375, 3.5, -1],
+}
+FRAME = pd.DataFrame(EXPECTED).astype({"terminated": bool, "truncated": bool})
+
+
+def read(data, **options):
+    result = rollout.read_csv(io.BytesIO(data.encode() if isinstance(data, str) else data), **options)
+    return {name: column.tolist() for name, column in result.columns().items()}
+
+
+def saved_by_numpy(**options):
+    text = io.StringIO()
+    np.savetxt(text, FRAME.to_numpy(float), **options)
+    return text.getvalue()
+
+
+FORMS = {
+    "clean": CLEAN,
+    "windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old mac line ends": CLEAN.replace("\n", "\r"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": EUROPEAN,
+    "decimal commas and tabs": EUROPEAN.replace(";", "\t"),
+    "quoted decimal commas": FRAME.to_csv(index=False, decimal=","),
+    "utf-8 with a mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "gbk title": ("第三次作业：采样数据\n" + CLEAN).encode("gbk"),
+    "gbk header": CLEAN.replace(HEADER, "奖励,价值,下一状态价值,终止,截断,优势").encode("gbk"),
+    "western title": ("Übung für März;;;;;\n" + EUROPEAN).encode("cp1252"),
+    "case and spaces": CLEAN.replace(HEADER, " Reward , VALUE,Next Value,Terminated ,TRUNCATED, Advantage"),
+    "plurals": CLEAN.replace(HEADER, "rewards,values,nextValues,terminations,truncateds,advantages"),
+    "pandas index": FRAME.to_csv(),
+    "other order": FRAME[FRAME.columns[::-1]].to_csv(index=False),
+    "other columns": FRAME.assign(note="a, b", done=[0, 1, 1]).to_csv(),
+    "german flags": FRAME.to_csv(sep=";", decimal=",").replace("True", "WAHR").replace("False", "FALSCH"),
+    "empty rows": "\n\n" + CLEAN.replace("\n", "\n\n,,,,,\n"),
+    "title": "My rollout: reward, value and advantage\n\n" + CLEAN,
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "separator line": "sep=;\n" + EUROPEAN,
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "spaces after commas": CLEAN.replace(",", ", "),
+    "repeated header": "\n".join([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
+    "typographic minus": CLEAN.replace("-", "−"),
+    "chinese keyboard": CLEAN.replace(",", "，"),
+    "numpy": saved_by_numpy(delimiter=",", header=HEADER),
+    "numpy with spaces": saved_by_numpy(header=HEADER.replace(",", " ")),
+    "done beside terminated": FRAME.assign(done=[0, 1, 1]).drop(columns="truncated").to_csv(),
+    "done beside truncated": FRAME.assign(done=[0, 1, 1]).drop(columns="terminated").to_csv(),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_clean_files_result(form):
+    assert read(FORMS[form]) == EXPECTED
+
+
+def test_a_path_is_read(tmp_path):
+    (tmp_path / "rollout.csv").write_text(CLEAN)
+    for path in (tmp_path / "rollout.csv", str(tmp_path / "rollout.csv")):
+        assert rollout.read_csv(path).rewards.tolist() == EXPECTED["reward"]
+
+
+@pytest.mark.parametrize("table", [FRAME.drop(columns="advantage"), FRAME.assign(advantage="")])
+def test_advantages_are_optional(table):
+    assert "advantage" not in read(table.to_csv())
+
+
+@pytest.mark.parametrize(
+    ("separator", "cell", "other", "number"),
+    [
+        (";", "1.234,5", "0,5", 1234.5),
+        (";", "1 234,5", "0,5", 1234.5),
+        ("\t", "1,234.5", "0.5", 1234.5),
+        ("\t", "1,200", "1,234.5", 1200),
+        (";", "1.200", "1.234,5", 1200),
+        (";", "1,234", "2", 1.234),
+        (";", "1.234", "0.5", 1.234),
+        (",", "1.234", "2", 1.234),
+        (";", "1,5E-03", "2", 0.0015),
+        (";", "0.25", "0,5", 0.25),
+    ],
+)
+def test_a_number_is_read_as_its_file_means_it(separator, cell, other, number):
+    lines = [HEADER.split(","), [cell, other, "0", "0", "0", "0"]]
+    assert read("\n".join(separator.join(line) for line in lines))["reward"] == [number]
+
+
+@pytest.mark.parametrize(
+    ("data", "problem", "details"),
+    [
+        ("", "empty", {}),
+        ("\n".join(ROWS), "no_header", {}),
+        (HEADER, "no_rows", {}),
+        (b"PK\x03\x04\x00\x00\x08\x00\xff\xfe\x81", "not_text", {}),
+        (CLEAN.replace("advantage", "Values"), "repeated_column", {"column": "value"}),
+        (CLEAN.replace("reward", "score"), "missing_columns", {"columns": "reward"}),
+        (CLEAN.replace("truncated", "other"), "missing_flags", {"columns": "truncated"}),
+        (CLEAN.replace("next_value", "other"), "missing_next_value", {}),
+        (CLEAN.replace("terminated,truncated", "other,done"), "lone_done", {"row": 3}),
+        (CLEAN.replace("2.5", "2,5"), "row_length", {"row": 2, "found": 7, "expected": 6}),
+        (CLEAN.replace(",3.5", ""), "row_length", {"row": 3, "found": 5}),
+        (CLEAN.replace("5.25", ""), "empty_cell", {"row": 3, "column": "next_value"}),
+        (CLEAN.replace("5.25", "five"), "bad_number", {"row": 3, "column": "next_value", "cell": "five"}),
+        ("Title\n\n" + CLEAN.replace("5.25", "nan"), "bad_number", {"row": 5, "column": "next_value"}),
+        (CLEAN.replace("5.25", "1e999"), "bad_number", {"row": 3}),
+        (CLEAN.replace("5.25", "5_25"), "bad_number", {"row": 3}),
+        (CLEAN.replace("2,2,1,0", "2,2,2,0"), "bad_flag", {"row": 4, "column": "terminated", "cell": "2"}),
+        (EUROPEAN.replace("5,25", "5.250"), "ambiguous_number", {"row": 3, "cell": "5.250"}),
+        (HEADER + '\n"1,234",0,0,0,0,0', "ambiguous_number", {"row": 2, "column": "reward"}),
+    ],
+)
+def test_a_faulty_file_is_refused_with_its_cause(data, problem, details):
+    with pytest.raises(RolloutError) as caught:
+        read(data)
+    assert caught.value.problem == problem
+    assert details.items() <= caught.value.details.items()
+
+
+def test_a_lone_done_is_read_as_told():
+    lone = FRAME.assign(done=[0, 1, 1]).drop(columns=["terminated", "truncated"]).to_csv()
+    for meant, other in (("terminated", "truncated"), ("truncated", "terminated")):
+        result = read(lone, done_means=meant)
+        assert (result[meant], result[other]) == ([0, 1, 1], [0, 0, 0])
+
+
+def test_the_limits():
+    def rows(count):
+        return HEADER + "\n" + "1,2,2,0,0,1\n" * count
+
+    assert len(read(rows(200_000))["reward"]) == 200_000
+    with pytest.raises(RolloutError, match="200,000 rows"):
+        read(rows(200_001))
+    with pytest.raises(RolloutError, match="20 MB"):
+        read(b"x" * (20 * 2**20 + 1))
+
+
+@given(st.lists(st.floats(-1e20, 1e20), min_size=1, max_size=20))
+def test_what_is_written_is_read_back_exactly(numbers):
+    columns = dict.fromkeys(EXPECTED, numbers) | dict.fromkeys(("terminated", "truncated"), [0] * len(numbers))
+    assert read(rollout.to_csv(columns)) == columns
+
+
+@given(
+    st.integers(0, len(CLEAN)), st.text(',;\t\n\r".-e1 #\0', max_size=6) | st.text(max_size=4), st.binary(max_size=2)
+)
+def test_damage_gives_a_rollout_or_a_named_problem(place, inserted, tail):
+    try:
+        result = read((CLEAN[:place] + inserted + CLEAN[place:]).encode() + tail)
+    except RolloutError:
+        return
+    assert np.isfinite(list(result.values())).all()

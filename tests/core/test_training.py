@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from core import corridor, gae, ppo, training
+from core.training import Recipe
+
+
+def test_worked_returns():
+    assert corridor.expected_return([0.5, 0.05, 0.95]) == approx([-12, -82.1053, -44.2105], abs=5e-5)
+    assert corridor.state_values(0.5) == approx([-12, -10, -6])
+    assert corridor.expected_return([0, 1]).tolist() == [-np.inf, -np.inf]
+
+
+def test_the_optimum():
+    grid = np.linspace(0.5, 0.7, 200_001)
+    assert [corridor.BEST_P, grid[corridor.expected_return(grid).argmax()]] == approx([0.585786] * 2, abs=1e-6)
+    assert corridor.expected_return(corridor.BEST_P) == approx(-11.656854, abs=5e-7)
+
+
+@given(st.floats(0.001, 0.999))
+def test_the_closed_form_solves_the_bellman_equations(p):
+    assert corridor.expected_return(p) == approx(corridor.state_values(p)[0])
+
+
+def test_a_walk_follows_the_corridor():
+    states, following = corridor.walk(np.array([0]), np.array([[0, 1, 1, 1, 0, 1, 1]]))
+    assert states.tolist() == [[0, 0, 1, 0, 1, 2, 0]]
+    assert following.tolist() == [[0, 1, 0, 1, 2, 3, 1]]
+
+
+def test_ppo_learns_and_the_clip_matters():
+    result = training.contest(Recipe(), Recipe(clip=False), runs=100)
+    assert result.returns.value[0, -1] == approx(-11.8, abs=0.15)
+    assert result.gap.high < -1
+
+
+@pytest.mark.parametrize("recipe", [Recipe(), Recipe(clip=False, epochs=5), Recipe(normalise=False, baseline=False)])
+def test_updates_match_pytorch_on_the_unpooled_batch(recipe):
+    logit = torch.tensor(np.log(recipe.start / (1 - recipe.start)), requires_grad=True)
+    adam = torch.optim.Adam([logit], lr=recipe.learning_rate, maximize=True)
+    for batch in training.train(recipe, runs=3).batches[:4]:
+        rollout = np.full(recipe.steps, -1), batch.values[2], batch.next_values[2]
+        assert batch.advantages[2] == approx(
+            gae.advantages(*rollout, gamma=1, lam=0.95, terminated=batch.terminated[2])
+        )
+        actions, weights = torch.tensor(batch.actions[2] * 1.0), torch.tensor(batch.weights[2])
+        old = torch.distributions.Bernoulli(logits=logit).log_prob(actions).detach()
+        for _ in range(recipe.epochs):
+            r = (torch.distributions.Bernoulli(logits=logit).log_prob(actions) - old).exp()
+            adam.zero_grad()
+            torch.min(r * weights, r.clamp(1 - recipe.band, 1 + recipe.band) * weights).mean().backward()
+            adam.step()
+        assert batch.p_new[2] == approx(logit.sigmoid().item(), abs=1e-9)
+
+
+def test_a_run_is_the_same_however_many_there_are():
+    assert training.train(Recipe(), runs=1).p[0] == approx(training.train(Recipe(), runs=4).p[0])
+
+
+def test_with_enough_data_the_surrogate_is_tangent_to_j():
+    result = training.train(Recipe(start=0.3, lam=1, steps=10_000, batches=2, learning_rate=0), runs=40)
+    slopes = []
+    for run in range(40):
+        at, beside = training.surrogates(result, [0.3, 0.31], run=run).unclipped[1]
+        assert at == approx(corridor.expected_return(0.3))
+        slopes.append((beside - at) / 0.01)
+    assert np.mean(slopes) == approx(np.diff(corridor.expected_return([0.2999, 0.3001]))[0] / 0.0002, rel=0.1)
+
+
+def test_the_clipped_surrogate_is_the_batchs_mean_objective_rescaled():
+    result = training.train(Recipe(), runs=1)
+    batch = result.batches[3]
+    _, objective, _ = training.final_objective(result, batch=3)
+    start = corridor.expected_return(batch.p_old[0])
+    expected = start - start * batch.advantages[0].std() * objective.mean()
+    assert training.surrogates(result, batch.p_new).clipped[3, 0] == approx(expected)
+    assert batch.weights[0] == approx(ppo.normalise(batch.advantages[0]))
+
+
+@settings(max_examples=25)
+@given(
+    st.builds(
+        Recipe,
+        start=st.sampled_from([1e-6, 0.5, 1 - 1e-6]),
+        baseline=st.booleans(),
+        lam=st.sampled_from([0, 1]),
+        clip=st.booleans(),
+        normalise=st.booleans(),
+        learning_rate=st.sampled_from([1, 100]),
+        steps=st.sampled_from([1, 64]),
+        batches=st.just(6),
+    )
+)
+def test_a_collapse_is_a_finite_result(recipe):
+    result = training.train(recipe, runs=3)
+    assert np.isfinite(result.returns).all()
+    assert np.isfinite(training.surrogates(result, [0, 0.5, 1]).clipped).all()
