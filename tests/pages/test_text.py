@@ -31,8 +31,9 @@ def test_bold_chinese_turns_bold():
     for key, text in catalogue("zh").items():
         if re.search(r"\.(say|live|five|row|stage)|\.(pulled|sums|autograd|ending)$", key):
             continue  # live lines are not Markdown
-        for before, inside, after in re.findall(r"(?=(.?))(?:^|.)\*\*(.+?)\*\*(?=(.?))", text):
-            inside = PLACEHOLDER.sub("x", inside)
+        pieces = PLACEHOLDER.sub("x", text).split("**")
+        for place in range(1, len(pieces), 2):
+            before, inside, after = pieces[place - 1][-1:], pieces[place], pieces[place + 1][:1]
             assert inside[-1].isalnum() or not after.isalnum(), key
             assert inside[0].isalnum() or not before.isalnum(), key
 

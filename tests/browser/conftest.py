@@ -1,0 +1,47 @@
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests import harness
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with harness.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def server():
+    with harness.serve() as server:
+        yield server
+        assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def open_page(browser, server):
+    """Opens a link as a new visitor. Every test also proves that nothing failed and no request left the server."""
+    contexts, faults = [], []
+
+    def opened(link, *, viewport=harness.PROJECTOR, **options):
+        url = link if "://" in link else server.url + link
+        context = browser.new_context(viewport=viewport, has_touch=viewport is harness.PHONE, **options)
+        context.set_default_timeout(20_000)
+        contexts.append(context)
+        page = context.new_page()
+
+        def check(request):
+            if request.url.startswith("http") and urlsplit(request.url).netloc != urlsplit(url).netloc:
+                faults.append(request.url)
+
+        page.on("request", check)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: message.text.startswith(("WARN", "ERROR")) and faults.append(message.text))
+        page.goto(url)
+        harness.settle(page)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert faults == []
