@@ -15,7 +15,7 @@ from .ui.charts import Axis, fitted
 from .ui.controls import ARMS
 from .ui.knob import Knob
 from .ui.lesson import Challenge, Lesson, Solution, Values, nearest
-from .ui.marks import Mark, Tone, area, band, dots, level, line, threads, upright
+from .ui.marks import Mark, Tone, area, band, cursor, level, line, threads
 from .ui.readout import cells
 from .ui.screen import Screen, by_sign
 from .ui.settings import TORCH, Number
@@ -32,8 +32,8 @@ def _five_seeds(screen: Screen, *, fixed_shown: bool = False) -> tuple[Call[comp
         setup.controls(screen, fixed_shown=fixed_shown)
     last = screen[EPISODES]
     knob = screen.knob(
-        replace(EPISODE, high=last),
-        value=screen[EPISODE],
+        EPISODE,
+        within=(0, last),
         changes=lambda episode: {EPISODE: EPISODE.default if episode == last else int(episode)},
         speeds=(50, 2),
     )
@@ -50,7 +50,7 @@ def _best_arm(screen: Screen) -> str:
 
 def _thinned(episodes: int) -> np.ndarray:
     """Enough episodes to draw a smooth curve."""
-    return np.unique(np.linspace(0, episodes, 126).round().astype(int))
+    return np.unique(np.linspace(0, episodes, 251).round().astype(int))
 
 
 def _say_gap(screen: Screen, result: comparison.Comparison) -> None:
@@ -72,15 +72,12 @@ def watch(screen: Screen) -> None:
     with screen.side:
         screen.slider(RUN)
 
-    one: list[Mark] = [upright(episodes, moving=True)]
-    five: list[Mark] = [upright(episodes, moving=True)]
+    one: list[Mark] = [cursor()]
+    five: list[Mark] = [cursor()]
     few = _thinned(screen[EPISODES])
     for index, method in enumerate(methods_of(screen)):
         best, together = result.best[index, run], estimates.spread(result.best[index][:, few])
-        one += [
-            line(episodes, best, method.tone, label=method.short_name, growing=True),
-            dots(episodes, best, method.tone, size=70, moving=True),
-        ]
+        one += [line(few, best[few], method.tone, label=method.short_name, growing=True)]
         five += [
             area(few, together.low, together.high, method.tone, growing=True),
             line(few, together.value, method.tone, label=method.short_name, growing=True),
@@ -130,7 +127,7 @@ def gap(screen: Screen) -> None:
         _episode_axis(screen),
         fitted(None, difference.low, difference.high, result.gaps, -0.1, 0.1),
         level(0.0, solid=True),
-        upright(knob.values, moving=True),
+        cursor(),
         threads(few, result.gaps[:, few], "gray", opacity=0.6),
         band(few, difference, "blue", label=screen.words("mean")),
         arm=_best_arm(screen),
@@ -232,7 +229,7 @@ def signal(screen: Screen) -> None:
         "variance",
         _episode_axis(screen),
         y,
-        upright(knob.values, moving=True),
+        cursor(),
         *(
             band(few + 1, estimates.spread(np.maximum(each[:, few], y.low)), method.tone, label=method.short_name)
             for each, method in zip(variances, methods, strict=True)

@@ -1,7 +1,5 @@
 """Is my GAE right?"""
 
-from dataclasses import replace
-
 import numpy as np
 import streamlit as st
 
@@ -91,7 +89,7 @@ def _walk_through(screen: Screen, steps: rollout.Rollout, result: diagnosis.Diag
             pages = Number("window", 0, 0, last // WINDOW * WINDOW, WINDOW)
             screen.slide(screen.words("label.window"), pages, first, lambda new: {STEP: new})
     shown = slice(first, min(first + WINDOW, last + 1))
-    knob = screen.knob(replace(STEP, low=first, high=shown.stop - 1), value=at)
+    knob = screen.knob(STEP, within=(first, shown.stop - 1), value=at)
     t, right, deltas = knob.values, result.advantages[shown], result.deltas[shown]
     theirs = right if steps.advantages is None else steps.advantages[shown]
     screen.plot(

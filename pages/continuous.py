@@ -8,7 +8,7 @@ from core import estimates, gaussian, torch_reference
 from .ui.calls import call, source
 from .ui.charts import Axis, fitted
 from .ui.lesson import Challenge, Lesson, Solution, Values, side_of
-from .ui.marks import Tone, area, band, dots, level, line, segments, text, threads, upright
+from .ui.marks import Tone, area, band, cursor, dots, level, line, segments, text, threads, upright
 from .ui.screen import Screen, by_sign
 from .ui.settings import SEED, TORCH, Number, Switch
 
@@ -158,7 +158,7 @@ def training(screen: Screen) -> None:
         "shortfall",
         x,
         Axis(None, shortfall.low.min() / 3, 2 * shortfall.high.max(), log=True),
-        upright(updates, moving=True),
+        cursor(),
         *(
             band(updates[few], shortfall[index, few], tone, label=screen.words(key))
             for index, (key, tone) in enumerate(METHODS)

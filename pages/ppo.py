@@ -1,7 +1,5 @@
 """What do PPO's min and clip do?"""
 
-from dataclasses import replace
-
 import numpy as np
 import streamlit as st
 
@@ -14,7 +12,7 @@ from .ui.charts import Axis, fitted
 from .ui.controls import ARMS
 from .ui.knob import Knob
 from .ui.lesson import Challenge, Lesson, Solution, Values, nearest, side_of
-from .ui.marks import Mark, Tone, area, dots, line, shade, text, upright
+from .ui.marks import Mark, Tone, area, cursor, dots, line, shade, text, upright
 from .ui.readout import cells
 from .ui.screen import Screen
 from .ui.settings import SEED, TORCH, Choice, Number, Switch
@@ -37,7 +35,7 @@ def _one_sample(screen: Screen) -> tuple[Knob, Floats]:
         screen.slider(ADVANTAGE)
         screen.slider(EPSILON)
         wide = screen.toggle(WIDE) or screen[NEW] > CLOSE_UP * old
-    knob = screen.knob(NEW if wide else replace(NEW, high=min(round(CLOSE_UP * old, 3), 1.0)))
+    knob = screen.knob(NEW, within=None if wide else (0, min(round(CLOSE_UP * old, 3), 1)))
     return knob, ppo.ratio(knob.values, old)
 
 
@@ -141,7 +139,7 @@ def epochs(screen: Screen) -> None:
     for name, tone, run in runs:
         marks: list[Mark] = [
             area([0, EPOCH.high], 1 - epsilon, 1 + epsilon, "green"),
-            upright(knob.values, moving=True),
+            cursor(),
         ]
         marks += [
             line(knob.values, ratios, tone, strokeWidth=2, label=ARMS[arm]) for arm, ratios in enumerate(run.ratios.T)

@@ -154,18 +154,21 @@ def tree(screen: Screen) -> None:
 
     world = worlds[knob.frame]
     paths = [" ".join(("AB", "LR")[place % 2][item] for place, item in enumerate(path)) for path in mdp.PATHS]
-    with screen.below, st.container(height=330, border=False, key="scrolling"):
-        rows = zip(
-            paths,
-            (" × ".join(cells(row, ".2r")) for row in world.factors),
-            cells(world.probs, ".4f"),
-            cells(mdp.RETURNS, ".0f"),
-            strict=True,
-        )
-        marked = [
-            [f":violet[**{cell}**]" if index == mdp.EXAMPLE else cell for cell in row] for index, row in enumerate(rows)
-        ]
-        screen.table(dict(zip(("τ", screen.words("factors"), "p(τ)", "G"), zip(*marked, strict=True), strict=True)))
+    factors = [" × ".join(cells(row, ".2r")) for row in world.factors]
+    table = {
+        "τ": paths,
+        screen.words("factors"): factors,
+        "p(τ)": cells(world.probs, ".5r"),
+        "G": cells(mdp.RETURNS, ".0f"),
+    }
+    marked = {
+        heading: [f":violet[**{cell}**]" if row == mdp.EXAMPLE else cell for row, cell in enumerate(entries)]
+        for heading, entries in table.items()
+    }
+    with screen.below, st.container(horizontal=True):
+        for by_start in (slice(len(paths) // 2), slice(len(paths) // 2, None)):
+            with st.container(width="content"):
+                screen.table({heading: entries[by_start] for heading, entries in marked.items()})
     screen.keep(
         call(mdp.enumerate_all, policies[knob.frame]),
         "result.total, result.expected_return",

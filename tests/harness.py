@@ -41,13 +41,13 @@ class Server:
 
 
 @contextlib.contextmanager
-def serve(*flags, command=STREAMLIT, folder=ROOT, port=None, base="", env=None):
+def serve(*flags, command=STREAMLIT, folder=ROOT, port=None, base=""):
     port = port or free_port()
     fixed = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with tempfile.TemporaryDirectory() as scratch, open(log := Path(scratch, "log"), "w") as output:
         arguments = [*command, *fixed, f"--server.baseUrlPath={base}", *flags]
-        process = subprocess.Popen(arguments, cwd=folder, stdout=output, stderr=output, env=os.environ | (env or {}))
+        process = subprocess.Popen(arguments, cwd=folder, stdout=output, stderr=output)
         try:
             for _ in range(3000):
                 with contextlib.suppress(OSError):

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 import numpy as np
 
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]+))?\}")
-SEPARATOR = "\x1f"
+SEPARATOR = "|"
 FORMAT = re.compile(r"(\(?)(\+?)\.(\d+)([fger%])")
 
 

@@ -63,4 +63,5 @@ def show(visit: Visit, lesson: Lesson, problems: list[str]) -> None:
             st.container(key="formulas").markdown("\n\n".join(lines))
         st.container(key="prose").markdown(words("explain"))
         if screen.keepsakes and (panel := screen.choice(PANEL, labelled=False)):
-            takehome.show(panel, screen.keepsakes, words)
+            with st.container(key="code" if panel == "code" else "take"):
+                takehome.show(panel, screen.keepsakes, words)

@@ -118,6 +118,8 @@ def _layer(name: str, style: Style, font: int) -> alt.Chart:
     options: dict[str, Any] = {key: list(value) if isinstance(value, tuple) else value for key, value in style.options}
     encoding: dict[str, Any] = {field: f"{field}:Q" for field in ("x", "y", "x2", "y2") if field in style.fields}
     encoding["color"] = alt.value(style.tone)
+    if options.pop("follows", False):
+        options |= {"x": alt.ExprRef("scale('x', knob)"), "y": 0, "y2": alt.ExprRef("height")}
     if "group" in style.fields:
         encoding["detail"] = "group:N"
     if "weight" in style.fields:

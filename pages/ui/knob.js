@@ -1,10 +1,11 @@
 // Shows one of the frames that Python computed: no formula lives here. Streamlit calls this again on new data.
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data: bytes, parentElement, setTriggerValue }) {
+  const data = JSON.parse(new TextDecoder().decode(bytes));
   const find = (selector) => parentElement.querySelector(selector);
   const slider = find("input"), readout = find(".readout"), play = find(".play"), speed = find(".speed");
   const state = (slider.state ??= { speed: 0 });
-  const values = data.values.split("\x1f"), last = values.length - 1;
-  const columns = data.columns.map((column) => column.split("\x1f"));
+  const values = data.values.split("|"), last = values.length - 1;
+  const columns = data.columns.map((column) => column.split("|"));
 
   state.show = (frame) => {
     state.frame = Math.min(Math.max(frame, 0), (state.last = last));
@@ -39,7 +40,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
     state.show(Math.round((slider.valueAsNumber - data.low) / data.step));
   };
   // A held arrow key reports once, when it comes up.
-  slider.onkeydown = (event) => (state.held = event.repeat);
+  slider.onkeydown = (event) => {
+    state.held = event.repeat;
+  };
   slider.onchange = () => state.held || release();
   slider.onkeyup = slider.onblur = () => {
     if (state.held) release();
@@ -57,8 +60,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
     setPlaying(state.timer);
   };
   // Leaving the player pauses it, so that a link shared next holds the frame on screen.
-  find(".player").addEventListener("focusout", (state.leave ??= (event) => state.onLeave(event)));
-  state.onLeave = (event) => state.timer && !find(".knob").contains(event.relatedTarget) && stopAt(state.frame);
+  for (const control of parentElement.querySelectorAll("button")) {
+    control.onblur = (event) => {
+      if (state.timer && !find(".knob").contains(event.relatedTarget)) stopAt(state.frame);
+    };
+  }
 
   Object.assign(slider, { min: data.low, max: +(data.low + last * data.step).toFixed(10), step: data.step });
   find(".name").textContent = data.label;

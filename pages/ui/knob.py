@@ -4,6 +4,7 @@ Python computes every position (a frame) in advance. The browser only picks one,
 `st.slider` is silent during a drag, and a slider inside a Vega chart can drive neither a sentence nor a second chart.
 """
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -85,4 +86,5 @@ def mount(controls: Controls, knob: Knob, readout: Readout, moved: Callable[[flo
         st.session_state["knob.component"] = st.components.v2.component(
             "knob", html=MARKUP, js=SCRIPT, isolate_styles=False
         )
-    st.session_state["knob.component"](key=key, data=data, on_released_change=released)
+    compact = json.dumps(data, ensure_ascii=False).encode()  # as plain JSON, each minus sign would take six bytes
+    st.session_state["knob.component"](key=key, data=compact, on_released_change=released)

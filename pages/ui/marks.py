@@ -140,6 +140,11 @@ def upright(x: ArrayLike, tone: Tone = "gray", **options: Any) -> Mark:
     return _mark("rule", tone, {"x": x}, **_over({"strokeWidth": 1.2, "strokeDash": (3, 3), "clip": True}, options))
 
 
+def cursor() -> Mark:
+    """A vertical line at the x that equals the frame's number. It needs no row per frame."""
+    return _mark("rule", "gray", {"at": [0.0]}, strokeWidth=1.2, strokeDash=(3, 3), follows=True)
+
+
 def text(x: ArrayLike, y: ArrayLike | None, words: ArrayLike, tone: Tone = "gray", **options: Any) -> Mark:
     """Words, or numbers with a d3 `format`. With no y they hang from the top, on line `row`.
 

@@ -1,7 +1,7 @@
 """What a view draws on: pictures, the main knob, the live lines, and what can be taken home."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -53,17 +53,18 @@ class Screen(Controls):
 
     def knob(
         self,
-        number: Number[float] | Number[int],
+        setting: Number[Any],
         *,
+        within: tuple[float, float] | None = None,
         value: float | None = None,
         changes: Callable[[float], Changes] | None = None,
         label: str | None = None,
         speeds: tuple[int, ...] = (),
     ) -> knob.Knob:
-        """A setting as the main knob. With `value` and `changes`, `number` only gives the range."""
-        setting: Number[Any] = number
-        laid_out = knob.lay_out(number, self[setting] if value is None else value, label or self.label(number), speeds)
-        self._knob = laid_out, changes or (lambda new: {setting: new})
+        """A setting as the main knob, narrowed to `within`. With `changes` and `value` it stands for something else."""
+        span = replace(setting, low=within[0], high=within[1]) if within else setting
+        laid_out = knob.lay_out(span, self[setting] if value is None else value, label or self.label(setting), speeds)
+        self._knob = laid_out, changes or (lambda new: {setting: type(setting.default)(new)})
         return laid_out
 
     def plot(self, name: str, x: Axis, y: Axis, /, *marks: Mark | list[Mark], **values: object) -> None:

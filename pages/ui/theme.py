@@ -12,7 +12,7 @@ from .marks import DASHES
 FOLDER = Path(__file__).parent
 # Streamlit would fetch an emoji or Material icon for the tab from an outside host.
 ICON = (FOLDER / "icon.svg").read_text("utf-8")
-UPLOADER_TEXTS = ("upload", "upload_hint")
+UPLOADER_TEXTS = ("upload", "upload_hint", "too_large")
 
 
 @cache

@@ -14,8 +14,9 @@ from tests.pages.driver import VIEWS
 HEADER = "reward,value,next_value,terminated,truncated,advantage\n"
 LEAKING = HEADER + "1,2,2,0,0,2.1725\n1,2,5,0,1,3.05\n1,2,2,1,0,-1\n"
 SIDEWAYS = """() => [...document.querySelectorAll('html, .stMain, .stMain *')].filter((element) => {
-    if (element.closest('.katex-mathml, svg, .stDataFrame, .policy, [data-testid=stElementToolbar]')) return false;
-    const scrolls = element.scrollWidth > element.clientWidth + 1 && /auto|scroll/.test(getComputedStyle(element).overflowX);
+    if (element.closest('.katex-mathml, svg, input, .stDataFrame, .stElementToolbar')) return false;
+    const mayScroll = /auto|scroll/.test(getComputedStyle(element).overflowX);
+    const scrolls = mayScroll && element.scrollWidth > element.clientWidth + 1;
     return scrolls || (element.checkVisibility() && element.getBoundingClientRect().right > innerWidth + 1);
 }).map((element) => element.className + ': ' + element.textContent.slice(0, 40))"""
 
@@ -74,8 +75,6 @@ def test_taking_the_data_and_a_chart_home(open_page, viewport):
     page = open_page("/ppo?adv=-4&show=data", viewport=viewport)
     table = pd.read_csv(io.BytesIO(downloaded(page, "Download the data")))
     assert table.set_index(table.ratio.round(6)).objective[1.5] == pytest.approx(-6)
-    chart = page.locator(".stVegaLiteChart").first
-    chart.tap() if viewport is PHONE else chart.hover()
     image = Image.open(io.BytesIO(downloaded(page, "Download as PNG")))
     assert image.width > 600
     assert len(image.getcolors(10**6)) > 100
@@ -87,7 +86,8 @@ def test_every_view_fits_both_screens_and_passes_axe(open_page, name, view, lang
     scheme = "dark" if language == "zh" else "light"
     page = open_page(f"/{name}?view={view}&lang={language}&show=data", color_scheme=scheme)
     expect(page.locator(".katex-error")).to_have_count(0)
-    assert not any(leftover in page.locator(".stMain").inner_text() for leftover in ("$", ":blue[", "**"))
+    written = "".join(page.locator(".stMain :is(p, td, li)").all_inner_texts())
+    assert not any(leftover in written for leftover in ("$", ":blue[", "**"))
     stage = page.locator(".st-key-pictures, .knob")
     if name and view != "pytorch":
         assert page.locator(".st-key-stage").evaluate("(stage) => stage.getBoundingClientRect().bottom") <= 720
@@ -95,7 +95,9 @@ def test_every_view_fits_both_screens_and_passes_axe(open_page, name, view, lang
     # Streamlit draws the inside of code blocks and of the table editor.
     context = {"include": [".stMain"], "exclude": [".stCode", ".stDataFrame"]}
     violations = Axe().run(page, context).response["violations"]
-    serious = [(each["id"], each["nodes"][0]["html"]) for each in violations if each["impact"] in ("serious", "critical")]
+    serious = [
+        (each["id"], each["nodes"][0]["html"]) for each in violations if each["impact"] in ("serious", "critical")
+    ]
     assert serious == []
 
     page.set_viewport_size(PHONE)

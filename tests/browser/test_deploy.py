@@ -40,11 +40,17 @@ def behind_nginx(tmp_path):
     recipe, port = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/deploy.md").read_text(), re.DOTALL)[1], free_port()
     with serve(base="/lab") as first, serve(base="/lab") as second:
         local = {":8501": f":{first.port}", ":8502": f":{second.port}", "listen 80": f"listen 127.0.0.1:{port}"}
-        recipe = re.sub("|".join(local), lambda found: local[found[0]], recipe.replace("lab.example.edu", "classroom.test"))
-        folders = "".join(f"{kind}_temp_path {tmp_path};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        recipe = re.sub(
+            "|".join(local), lambda found: local[found[0]], recipe.replace("lab.example.edu", "classroom.test")
+        )
+        folders = "".join(
+            f"{kind}_temp_path {tmp_path};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
         log = f"log_format replica $upstream_addr; access_log {tmp_path}/replicas replica;"
         config = tmp_path / "nginx.conf"
-        config.write_text(f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ {folders} {log} {recipe} }}")
+        config.write_text(
+            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ {folders} {log} {recipe} }}"
+        )
         with subprocess.Popen([NGINX, "-e", "stderr", "-c", config]) as nginx:
             while not (tmp_path / "pid").exists() and nginx.poll() is None:
                 time.sleep(0.05)

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from pages.text import LANGUAGES, catalogue
 from tests.browser.actions import count_messages, drawing, edit_cell, hold_knob_at, nudge, press, query, readout
 from tests.harness import serve, settle
+from tests.pages.driver import LESSONS, VIEWS
 
 DEEP_LINKS = {
     "trajectory": ("pi=0.9_0.25", "0.0432"),
@@ -15,6 +16,14 @@ DEEP_LINKS = {
     "train": ("start=0.5&batch=1", "J: −12 →"),
     "check": ("t=7", "δ7 = 1"),
 }
+WITHOUT_A_KNOB = ("weights", "zero", "seeds", "textbook", "pytorch", "parts")
+# Opening views in every language, and the deeper ones in the first.
+KNOBS = [
+    (name, view, language)
+    for name, view in VIEWS
+    for language in LANGUAGES[: None if view == LESSONS[name].view.default else 1]
+    if view not in WITHOUT_A_KNOB
+]
 
 
 @pytest.mark.parametrize("name", DEEP_LINKS)
@@ -26,11 +35,10 @@ def test_a_deep_link_as_a_fresh_servers_first_request(open_page, name):
         expect(page.get_by_role("link", name="首页", exact=True)).to_be_visible()
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("name", DEEP_LINKS)
-def test_the_knob_repaints_during_a_drag_and_its_link_round_trips(open_page, name, language):
-    page = open_page(f"/{name}?lang={language}")
-    sent, before = count_messages(page), (readout(page), drawing(page))
+@pytest.mark.parametrize(("name", "view", "language"), KNOBS)
+def test_the_knob_repaints_during_a_drag_and_its_link_round_trips(open_page, name, view, language):
+    page = open_page(f"/{name}?view={view}&lang={language}")
+    sent, before, opening = count_messages(page), (readout(page), drawing(page)), query(page)
     hold_knob_at(page, 0.35)
     during = readout(page), drawing(page)
     assert not sent
@@ -39,7 +47,7 @@ def test_the_knob_repaints_during_a_drag_and_its_link_round_trips(open_page, nam
 
     page.mouse.up()
     settle(page)
-    assert len(query(page)) == 2
+    assert len(query(page)) == len(opening) + 1
     assert readout(page) == during[0]
     elsewhere = open_page(page.url)
     assert (readout(elsewhere), drawing(elsewhere)) == (during[0], drawing(page))
@@ -77,7 +85,9 @@ def test_a_bad_cell_is_named_and_stays_until_it_is_mended(open_page):
 
 
 def test_editing_a_rollout(open_page):
-    page = open_page("/gae?view=rollout&lam=0.5&rewards=1_1_1&values=2_2_2&next_values=2_2_2&terminated=0_0_1&truncated=0_0_0")
+    page = open_page(
+        "/gae?view=rollout&lam=0.5&rewards=1_1_1&values=2_2_2&next_values=2_2_2&terminated=0_0_1&truncated=0_0_0"
+    )
     assert "0.9575" in readout(page)
     edit_cell(page, 1, 3, "5")
     edit_cell(page, 1, 5)
@@ -89,7 +99,7 @@ def test_playback_asks_nothing_of_the_server_until_it_pauses(open_page):
     page = open_page("/bandit")
     sent = count_messages(page)
     page.get_by_role("button", name="Play").click()
-    page.wait_for_function("() => { const at = document.querySelector('#main-knob').value; return at > 20 && at < 500 }")
+    page.wait_for_function("document.querySelector('#main-knob').value % 500 > 20")
     assert not sent
     press(page, "Pause")
     paused = int(page.locator("#main-knob").input_value())

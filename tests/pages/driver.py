@@ -44,14 +44,14 @@ def query(app):
 def readouts(app):
     """The live lines as plain text: one string for each of the knob's frames, and the index of the one on screen."""
     if knobs := app.get("bidi_component"):
-        data = json.loads(knobs[0].proto.json)
-        columns = [column.split("\x1f") for column in data["columns"]]
+        data = json.loads(knobs[0].proto.bytes)
+        columns = [column.split("|") for column in data["columns"]]
 
         def at(frame):
             cells = [column[frame % len(column)] for column in columns]
             return " ".join(line["templates"][int(cells[line["chosen"]])].format(*cells) for line in data["lines"])
 
-        frames = len(data["values"].split("\x1f"))
+        frames = len(data["values"].split("|"))
         assert {len(column) for column in columns} <= {1, frames}
         pieces, shown = [at(frame) for frame in range(frames)], data["frame"]
     else:

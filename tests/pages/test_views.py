@@ -70,6 +70,7 @@ def test_the_specs_are_valid_vega_lite(page, view):
         ("/gae?view=errors", "least at λ = 0.72"),
         ("/gae?lam=0.123", "0.111 × 0.5"),
         ("/ppo", "min(6, 4.8) = 4.8"),
+        ("/ppo?new=0.1", "min(2, 3.2) = 2"),
         ("/ppo?old=0.1&new=1&adv=-4", "min(−40, −4.8) = −40"),
         ("/ppo?view=epochs&batch=one&epoch=1", "1.4621"),
         ("/train?clip=0&lr=1&batch=20", "collapsed"),
