@@ -73,7 +73,7 @@ class Study:
     episodes: Ints  # [checkpoints]
     best: Estimate  # [methods, checkpoints], the mean P(best arm)
     final: Floats  # [methods, runs], P(best arm) at the end, worst run first
-    misled: Floats  # [methods], the share of runs that end up preferring a worse arm
+    misled: Estimate  # [methods], the share of runs that end up preferring a worse arm
     gap: Estimate  # the last method's final P(best arm) minus the first's
     small_wins: Estimate  # the share of 5-seed experiments in which the last method ends higher
 
@@ -90,13 +90,14 @@ def study(experiment: Experiment, progress: Progress | None = None) -> Study:
 
     final = best[..., -1]
     worse_arm = experiment.reward_means < experiment.reward_means[arm]
+    misled_runs = worse_arm[probs.argmax(0)].reshape(-1, runs).sum(1)
     gaps = final[-1] - final[0]
     small_gaps = gaps[: runs - runs % SMALL_EXPERIMENT].reshape(-1, SMALL_EXPERIMENT).mean(1)
     return Study(
         episodes=np.array(list(kept)),
         best=estimates.mean(best, 1),
         final=np.sort(final),
-        misled=worse_arm[probs.argmax(0)].reshape(-1, runs).mean(1),
+        misled=estimates.stack([estimates.share(count, runs) for count in misled_runs]),
         gap=estimates.mean(gaps),
         small_wins=estimates.share(int((small_gaps > 0).sum()), len(small_gaps)),
     )

@@ -186,7 +186,8 @@ def seeds(screen: Screen) -> None:
             arm=arm,
             mean=final.value,
             margin=final.margin,
-            misled=result.misled[index],
+            misled=result.misled.value[index],
+            misled_margin=result.misled.margin[index],
         )
     if len(methods) > 1:
         wins, names = result.small_wins, {"first": methods[0].name, "last": methods[-1].name}
@@ -309,7 +310,7 @@ def _destination(values: Values) -> Solution:
 
 
 def _offset(values: Values) -> Solution:
-    without, with_baseline = _study(values).misled
+    without, with_baseline = _study(values).misled.value
     return nearest(without, none=0, third=1 / 3, most=0.8), {"without": without, "with": with_baseline}
 
 

@@ -167,7 +167,7 @@ def rollout(screen: Screen) -> None:
         fitted(None, advantages, deltas, 0, headroom=0.2),
         level(0.0, solid=True),
         episode_ends(screen.words, steps, screen[TERMINATED], screen[TRUNCATED]),
-        bars(steps, advantages, "blue", opacity=0.5, moving=True, label="Â", label_at=advantages[knob.frame].max()),
+        bars(steps, advantages, "blue", opacity=0.5, moving=True, label="Â", label_at=advantages.max() / 2),
         dots(steps, deltas, "orange", shape="diamond", label="δ"),
     )
     first = gae.breakdown(**arguments, lams=[0])

@@ -97,7 +97,9 @@ def climb(screen: Screen) -> None:
         dots(p[1:], shown[1:], "violet", size=200, moving=True),
     )
     screen.formula(old=p[:-1], new=p[1:], before=returns[:-1], after=returns[1:])
-    wording = np.where(training.has_collapsed(p[1:]), "say.collapsed", by_sign(np.round(promised - returns[1:], 1)))
+    wording = np.where(
+        training.has_collapsed(p[1:]), "say.collapsed", by_sign(promised.round(1) - returns[1:].round(1))
+    )
     screen.say(wording, promised=promised, after=returns[1:])
     batch = int(knob.value)
     screen.keep(

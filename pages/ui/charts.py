@@ -119,7 +119,7 @@ def _layer(name: str, style: Style, font: int) -> alt.Chart:
     encoding: dict[str, Any] = {field: f"{field}:Q" for field in ("x", "y", "x2", "y2") if field in style.fields}
     encoding["color"] = alt.value(style.tone)
     if options.pop("follows", False):
-        options |= {"x": alt.ExprRef("scale('x', knob)"), "y": 0, "y2": alt.ExprRef("height")}
+        encoding["x"] = alt.XDatum(alt.ExprRef("knob"), type="quantitative")
     if "group" in style.fields:
         encoding["detail"] = "group:N"
     if "weight" in style.fields:

@@ -36,7 +36,7 @@ def test_runs_without_a_baseline_do_not_swing():
 
 
 def test_an_offset_misleads_runs_without_a_baseline():
-    without, running = comparison.study(Experiment((0.3, 0.7), runs=20_000, reward_offset=4)).misled
+    without, running = comparison.study(Experiment((0.3, 0.7), runs=20_000, reward_offset=4)).misled.value
     assert without == approx(0.30, abs=0.015)
     assert running == approx(0.01, abs=0.005)
 
