@@ -172,7 +172,7 @@ def seeds(screen: Screen) -> None:
         Axis(screen.words("ranked"), 0, MANY_SEEDS),
         Axis(None, 0, 1),
         *(
-            line(rank, final, each.tone, label=each.short_name)
+            line(rank, final, each.tone, label=each.short_name, label_at=final.mean())
             for final, each in zip(result.final, methods, strict=True)
         ),
         arm=arm,

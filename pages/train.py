@@ -80,7 +80,7 @@ def climb(screen: Screen) -> None:
     result = experiment.shared()
     p, returns, grid = result.p[0], result.returns[0], np.linspace(0.005, 0.995, 199)
     predicted, promised = training.surrogates(result, grid), training.surrogates(result, p[1:, None]).unclipped[:, 0]
-    y = Axis("J", min(FLOOR, 1.1 * returns[0]), 0)
+    y = Axis(screen.words("return"), min(FLOOR, 1.1 * returns[0]), 0)
     shown, visited = np.maximum(returns, y.low), np.arange(len(p)) <= np.arange(len(p) - 1)[:, None]
     screen.status.html(screen.words("corridor"))
     screen.plot(
@@ -207,12 +207,11 @@ def pipeline(screen: Screen) -> None:
     )
 
 
-def _best_policy(_: Values) -> Solution:
-    grid = np.linspace(0, 1, 1001)
-    returns = corridor.expected_return(grid)
-    best = grid[returns.argmax()]
-    numbers = {"best": best, "most": returns.max(), "coin": corridor.expected_return(0.5)}
-    return nearest(best, half=0.5, leaning=0.6, one=1), numbers
+def _promise(values: Values) -> Solution:
+    result = training.train(_recipe(values), runs=1)
+    promised, true = training.surrogates(result, result.p[0, 1:2]).unclipped[0, 0], result.returns[0, 1]
+    answer = nearest(promised - true, less=-5, right=0, more=5)
+    return answer, {"promised": promised, "true": true, "p": result.p[0, 1]}
 
 
 def _without_clip(values: Values) -> Solution:
@@ -225,7 +224,7 @@ LESSON = Lesson(
     settings=(CLIP, BASELINE, NORMALISE, LAM, EPSILON, EPOCHS, LEARNING_RATE, START, BATCH, STEP, SEED),
     views=(climb, parts, pipeline),
     challenges=(
-        Challenge("best", climb, {BATCH: STANDARD.batches}, ("half", "leaning", "one"), _best_policy),
+        Challenge("promise", climb, {CLIP: False, BATCH: 1}, ("less", "right", "more"), _promise),
         Challenge("noclip", parts, {CLIP: False}, ("better", "same", "worse"), _without_clip),
     ),
 )

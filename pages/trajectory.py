@@ -144,7 +144,7 @@ def tree(screen: Screen) -> None:
     screen.plot(
         "return",
         Axis(screen.label(LEFT_IN_A), 0, 1),
-        Axis("J", 0, 1.6),
+        Axis(None, 0, 1.6),
         band(knob.values, sampled, "green", label=screen.words("sampled")),
         line(knob.values, exact, "blue", label=screen.words("exact")),
         dots(knob.values, exact, "blue", moving=True),

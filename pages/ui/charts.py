@@ -89,10 +89,14 @@ def _apart(fractions: list[float], gap: float) -> list[float]:
     return placed.tolist()
 
 
-def _position(channel: Any, field: str, axis: Axis, pixels: str, font: int) -> Any:
+def _position(channel: Any, field: str, axis: Axis, font: int) -> Any:
     limits = alt.ExprRef(f"pluck(data('limits'), '{field}')")
     scale = alt.Scale(domain=limits, nice=False, **{"type": "log"} if axis.log else {"zero": False})
-    ticks: dict[str, Any] = {"tickCount": alt.ExprRef(f"max(3, round({pixels} / {font * (6 if field == 'x' else 4)}))")}
+    # Counted from the container: the plot's own size depends on the tick labels, and the two would chase each other.
+    pixels, side, spacing = ("width", 0, 7.5 * font) if field == "x" else ("height", 1, 4.5 * font)
+    ticks: dict[str, Any] = {
+        "tickCount": alt.ExprRef(f"{pixels} && max(3, round(containerSize()[{side}] / {spacing}))")
+    }
     if axis.names:
         ticks = {"values": list(range(len(axis.names))), "labelExpr": f"{list(axis.names)}[datum.value]"}
     elif axis.log:
@@ -142,7 +146,7 @@ def _layer(name: str, style: Style, font: int) -> alt.Chart:
 @lru_cache(maxsize=256)
 def _spec(styles: tuple[Style, ...], x: Axis, y: Axis, titled: bool, labelled: bool, font: int) -> dict[str, Any]:
     axes = alt.Chart(alt.NamedData("limits")).mark_point(opacity=0, size=0, aria=False)
-    layers = [axes.encode(_position(alt.X, "x", x, "width", font), _position(alt.Y, "y", y, "height", font))]
+    layers = [axes.encode(_position(alt.X, "x", x, font), _position(alt.Y, "y", y, font))]
     layers += [_layer(f"mark{index}", style, font) for index, style in enumerate(styles)]
     if labelled:
         place: dict[str, Any] = {

@@ -13,26 +13,28 @@ from .state import LANGUAGE, Visit
 
 
 def show(visit: Visit, words: Words) -> None:
-    st.dialog(words("share.title"), width="medium")(_body)(visit, words)
+    st.dialog(words("share.title"), width="large")(_body)(visit, words)
 
 
 def _body(visit: Visit, words: Words) -> None:
-    code = st.container()
+    code, details = st.columns([3, 2], vertical_alignment="center")
+    result = details.container()
     page_url, page = st.context.url or "http://localhost", "" if visit.page == "home" else visit.page
-    host = _ask_for_host(words) if address.is_local(urlsplit(page_url).hostname or "") else None
+    with details:
+        host = _ask_for_host(words) if address.is_local(urlsplit(page_url).hostname or "") else None
     try:
         link = address.link(page_url, visit.query() | {LANGUAGE.name: words.language}, host=host, page=page)
     except ValueError:
-        code.error(words("share.bad_address", typed=as_text(host)))
+        result.error(words("share.bad_address", typed=as_text(host)))
         return
     try:
         picture = segno.make(link, error="l", micro=False).svg_data_uri(omitsize=True, light="white", border=4)
         code.html(f'<img class="qr" src="{html.escape(picture)}" alt="{html.escape(words("share.qr_alt"))}">')
     except segno.DataOverflowError:
-        code.warning(words("share.too_long"))
-    code.code(link, language=None, wrap_lines=True)
+        result.warning(words("share.too_long"))
+    result.code(link, language=None, wrap_lines=True)
     if note := words.get("share_note"):
-        code.caption(note)
+        result.caption(note)
 
 
 def _ask_for_host(words: Words) -> str:

@@ -4,6 +4,7 @@ A run that a control started trusts the session, because on a slow network the a
 a move behind. Any other run (a fresh visit, a reload, Back) trusts the address.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,7 +26,7 @@ class Visit:
     pages: dict[str, Values] = field(default_factory=dict)
     page: str = ""
     moved: bool = False  # a control started this run
-    resets: int = 0
+    _resets: Counter[str] = field(default_factory=Counter)
     links: dict[str, Any] = field(default_factory=dict)  # this run's st.Page objects, to link to
 
     @property
@@ -35,6 +36,11 @@ class Visit:
     @property
     def values(self) -> Values:
         return self.pages[self.page]
+
+    @property
+    def resets(self) -> int:
+        """Widgets that hold something outside the settings put this in their key, so that a reset renews them."""
+        return self._resets[self.page]
 
     def change(self, changes: Changes) -> None:
         self.pages[self.page] = self.values.with_changes(changes)
@@ -47,7 +53,7 @@ class Visit:
     def start_from(self, changes: Changes) -> None:
         """Everything else on the page goes back to its default."""
         self.pages[self.page] = Values()
-        self.resets += 1
+        self._resets[self.page] += 1
         self.change(changes)
 
     def touch(self) -> None:

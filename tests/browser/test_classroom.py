@@ -48,7 +48,7 @@ def test_the_qr_code_holds_the_link_to_what_is_on_screen(open_page, server):
 
     link = scanned_link(page)
     assert link == f"http://classroom.test:{server.port}/ppo?new={query(page)['new']}&lang=en"
-    assert page.locator("img.qr").bounding_box()["height"] >= 380
+    assert page.locator("img.qr").bounding_box()["height"] >= 500
     student = open_page(link, viewport=PHONE, locale="zh-CN")
     assert readout(student) == readout(page)
     press(student, "Share")

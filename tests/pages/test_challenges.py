@@ -10,7 +10,7 @@ ANSWERS = {
     "gae": {"perfect": "zero", "noiseless": "one", "cut": "both"},
     "ppo": {"outside": "down", "fence": "outside", "loss": "first"},
     "continuous": {"centred": "narrower", "bonus": "same"},
-    "train": {"best": "leaning", "noclip": "worse"},
+    "train": {"promise": "more", "noclip": "worse"},
 }
 CHALLENGES = [
     pytest.param(page, each, id=f"{page}-{each.name}") for page, lesson in LESSONS.items() for each in lesson.challenges

@@ -3,7 +3,7 @@ import pytest
 
 from core import mistakes, rollout
 from pages.text import catalogue
-from tests.pages.driver import prose, query, readout, run, visit
+from tests.pages.driver import go, prose, query, readout, run, visit
 
 HEADER = "reward,value,next_value,terminated,truncated,advantage\n"
 LEAKING = HEADER + "1,2,2,0,0,2.1725\n1,2,5,0,1,3.05\n1,2,2,1,0,-1\n"
@@ -78,6 +78,12 @@ def test_reset_forgets_the_data():
     app.button("tool-reset").click()
     assert not run(app).text_area[0].value
     assert "The example" in app.error[0].value
+
+
+def test_resetting_another_page_keeps_the_data():
+    app = go(pasted(LEAKING), "/ppo")
+    app.button("tool-reset").click()
+    assert "leaking" in go(run(app), "/check").error[0].value
 
 
 def test_the_writing_snippet_makes_a_file_that_reads_back(tmp_path, monkeypatch):
