@@ -64,7 +64,7 @@ def _verdict(screen: Screen, result: diagnosis.Diagnosis, source: str) -> None:
         if result.differs is None:
             st.info(words("verdict.unchecked", **about))
         elif result.matches:
-            st.success(words("verdict.right", **about))
+            st.success(words("verdict.right_so_far" if result.hidden else "verdict.right", **about))
         else:
             fits = ("none", "one", "several")[min(len(named), 2)]
             st.error(words(f"verdict.{fits}", **about, first=result.first_difference, names=words("or").join(named)))

@@ -158,7 +158,7 @@ def rollout(screen: Screen) -> None:
     deltas = gae.breakdown(**arguments, lams=[0]).deltas
     advantages = np.array([gae.advantages(**arguments, lam=lam) for lam in knob.values])
     with screen.aside:
-        computed = {"δ": cells(deltas, ".3r"), "Â": cells(advantages[knob.frame], ".4r")}
+        computed = {"δ": cells(deltas, ".3r"), "Â": cells(advantages[knob.frame], ".4g")}
         editor.edit(screen, ROLLOUT, computed, new_row=(1.0, 2.0, 2.0, 0, 0))
     steps = np.arange(len(deltas))
     screen.plot(

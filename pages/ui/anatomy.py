@@ -9,7 +9,7 @@ from . import challenges, share, takehome
 from .controls import Controls
 from .lesson import PANEL, Lesson
 from .screen import Screen
-from .state import LANGUAGE, PRESENT, Visit
+from .state import LANGUAGE, PRESENT, Visit, publish
 
 
 def heading(visit: Visit, words: Words, lesson: Lesson | None, problems: list[str]) -> None:
@@ -49,9 +49,18 @@ def show(visit: Visit, lesson: Lesson, problems: list[str]) -> None:
         challenges.menu(visit, words, lesson)
     with st.container(key="challenge"):
         challenges.card(visit, words, lesson)
+    _board(visit, words, lesson, link_was_faulty=bool(problems))
 
+
+@st.fragment
+def _board(visit: Visit, words: Words, lesson: Lesson, *, link_was_faulty: bool) -> None:
+    """A move of one of the view's own controls runs only this."""
+    if visit.moved:
+        if link_was_faulty or visit.values[lesson.view] != words.view:
+            st.rerun()
+        publish(visit)
     screen = Screen(visit, words)
-    lesson.views[lesson.view.options.index(view)](screen)
+    lesson.views[lesson.view.options.index(words.view)](screen)
     screen.finish()
     if screen.presenting:
         return

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import east_asian_width
 
 import pandas as pd
 import streamlit as st
@@ -63,7 +64,8 @@ def edit(
     config: dict[str, Any] = {"t": st.column_config.NumberColumn("t", width=22)}
     for column, values in table.items():
         heading = words(f"heading.{column.name}")
-        width = max(44, 30 + 6 * len(heading))
+        # As narrow as the heading allows, so that a phone shows every column.
+        width = max(44, 30 + sum(13 if east_asian_width(letter) == "W" else 6 for letter in heading))
         if _is_flag(column):
             data[column.name] = [bool(value) for value in values]
             config[column.name] = st.column_config.CheckboxColumn(heading, width=width)
@@ -73,7 +75,7 @@ def edit(
             config[column.name] = st.column_config.NumberColumn(heading, format="plain", width=width)
     for index, (heading, cells) in enumerate(computed.items()):
         data[f"computed{index}"] = cells
-        config[f"computed{index}"] = st.column_config.TextColumn(heading, width=48, alignment="right")
+        config[f"computed{index}"] = st.column_config.TextColumn(heading, width=45, alignment="right")
     st.data_editor(
         pd.DataFrame(data),
         key=key,

@@ -102,10 +102,18 @@ def arrive(visit: Visit, page: str, lesson: Lesson | None) -> list[str]:
             changes, page_problems = _read(query, parameters, words)
             problems += page_problems + _drop_ragged_table(changes, lesson, words)
             visit.pages[page] = Values().with_changes(changes)
-    visit.page, visit.moved = page, False
-    if not problems and visit.query() != st.query_params.to_dict():  # a faulty link stays, so it can be mended
-        st.query_params.from_dict(visit.query())
+    visit.page = page
+    if not problems:  # a faulty link stays, so that it can be mended
+        publish(visit)
+    visit.moved = False
     return problems
+
+
+def publish(visit: Visit) -> None:
+    """Write the settings into the address bar."""
+    visit.moved = False
+    if visit.query() != st.query_params.to_dict():
+        st.query_params.from_dict(visit.query())
 
 
 def _read(

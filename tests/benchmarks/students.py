@@ -23,11 +23,12 @@ class Tab:
     def __init__(self, socket, link, record):
         self.socket, self.record = socket, record
         self.page, _, self.query = link.strip("/").partition("?")
-        self.controls, self.text_areas = [], []
+        self.controls, self.text_areas, self.fragment = [], [], ""
 
     async def run(self, widgets=()):
         """One script run, from sending the request until the server says that it has finished."""
         request = BackMsg(rerun_script={"page_name": self.page, "query_string": self.query})
+        request.rerun_script.fragment_id = self.fragment
         request.rerun_script.widget_states.widgets.extend(widgets)
         self.controls, size, start = [], 0, time.perf_counter()
         await self.socket.send(request.SerializeToString())
@@ -38,6 +39,7 @@ class Tab:
                 if message.HasField("script_finished"):
                     self.record.sizes.append(size)
                     return time.perf_counter() - start
+                self.fragment = message.delta.fragment_id or self.fragment
                 self.note(message.delta.new_element)
 
     def note(self, element):

@@ -14,7 +14,7 @@ from tests.pages.driver import VIEWS
 HEADER = "reward,value,next_value,terminated,truncated,advantage\n"
 LEAKING = HEADER + "1,2,2,0,0,2.1725\n1,2,5,0,1,3.05\n1,2,2,1,0,-1\n"
 SIDEWAYS = """() => [...document.querySelectorAll('html, .stMain, .stMain *')].filter((element) => {
-    if (element.closest('.katex-mathml, svg, input, .stDataFrame, .stElementToolbar')) return false;
+    if (element.closest('.katex-mathml, svg, input, .dvn-scroll-inner, .stElementToolbar')) return false;
     const mayScroll = /auto|scroll/.test(getComputedStyle(element).overflowX);
     const scrolls = mayScroll && element.scrollWidth > element.clientWidth + 1;
     return scrolls || (element.checkVisibility() && element.getBoundingClientRect().right > innerWidth + 1);
