@@ -50,7 +50,7 @@ def _best_arm(screen: Screen) -> str:
 
 def _thinned(episodes: int) -> np.ndarray:
     """Enough episodes to draw a smooth curve."""
-    return np.unique(np.linspace(0, episodes, 251).round().astype(int))
+    return np.unique(np.linspace(0, episodes, 126).round().astype(int))
 
 
 def _say_gap(screen: Screen, result: comparison.Comparison) -> None:
@@ -68,9 +68,9 @@ def watch(screen: Screen) -> None:
     with screen.side:
         screen.button("many_seeds", {LESSON.view: seeds.__name__}, icon="stacked_line_chart")
     experiment, knob = _five_seeds(screen)
-    result, run, episodes = experiment.shared(), screen[RUN] - 1, knob.values
     with screen.side:
-        screen.slider(RUN)
+        run = screen.slider(RUN) - 1
+    result, episodes = experiment.shared(), knob.values
 
     one: list[Mark] = [cursor()]
     five: list[Mark] = [cursor()]
@@ -79,7 +79,7 @@ def watch(screen: Screen) -> None:
         best, together = result.best[index, run], estimates.spread(result.best[index][:, few])
         one += [line(few, best[few], method.tone, label=method.short_name, growing=True)]
         five += [
-            area(few, together.low, together.high, method.tone, growing=True),
+            area(few, together.low, together.high, method.tone, opacity=0.11, growing=True),
             line(few, together.value, method.tone, label=method.short_name, growing=True),
         ]
         rewards, baselines, signals = (
@@ -98,6 +98,8 @@ def watch(screen: Screen) -> None:
     screen.plot("one", _episode_axis(screen), Axis(None, 0, 1), one, arm=_best_arm(screen), run=run + 1)
     screen.plot("five", _episode_axis(screen), Axis(None, 0, 1), five, arm=_best_arm(screen))
     _say_gap(screen, result)
+    chances = zip(ARMS, cells(screen[WINS], ".4r"), strict=False)
+    screen.say("arms", chances=screen.words("comma").join(f"{arm} {chance}" for arm, chance in chances))
     at = knob.frame
     printed = (
         f"result.gap.value[{at}], result.gap.margin[{at}]"

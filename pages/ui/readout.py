@@ -44,8 +44,11 @@ class Readout:
         self.lines.append({"kind": kind, "templates": templates, "chosen": self._column(chosen, None)})
 
     def _column(self, values: object, spec: str | None) -> int:
-        self.columns.append(written(values, spec))
-        return len(self.columns) - 1
+        """Equal columns are sent once."""
+        column = written(values, spec)
+        if column not in self.columns:
+            self.columns.append(column)
+        return self.columns.index(column)
 
     def html(self) -> str:
         """For a view without a knob, where every column has one entry."""

@@ -38,7 +38,7 @@ def megabytes(server):
 
 def plain_move():
     with harness.serve("--browser.gatherUsageStats=false", folder=Path(__file__).with_name("plain")) as server:
-        return median(students.hall(server, "/", students=1, moves=5, think=0.2).moves)
+        return median(students.hall(server, link="/", students=1, moves=5, think=0.2).moves)
 
 
 def moves(p):
@@ -62,7 +62,7 @@ def costliest(p):
 
     links = [f"/bandit?view={view}&{LARGEST_BANDIT}&torch=1" for view in ("watch", "seeds", "textbook", "pytorch")]
     with harness.serve() as server:
-        students.hall(server, "/gae", students=1, moves=1, think=0)
+        students.hall(server, link="/gae", students=1, moves=1, think=0)
         for link in [*links, "/train?view=parts&epochs=100"]:
             heavy, neighbour = asyncio.run(beside_a_neighbour(server, link))
             measured = f"{ms(heavy.opens)}, {heavy.sizes[0] / 1000:.0f} kB, {heavy.progress_bars} progress updates"
@@ -78,9 +78,13 @@ def hall(p):
     for size, share in ((100, 4), (200, 7)):
         for page in FIVE_LESSONS:
             with harness.serve() as server:
-                record = students.hall(server, f"/{page}", students=size, moves=10, think=3)
+                record = students.hall(server, link=f"/{page}", students=size, moves=10, think=3)
                 measured = f"p95 {ms(record.moves, 95)}, {megabytes(server):.0f} MB, {len(record.errors)} errors"
                 report(f"{size} students on `/{page}`", measured, f"P/{share} = {ms(p / share)}")
+    with harness.serve() as first, harness.serve() as second:
+        record = students.hall(first, second, link="/bandit", students=200, moves=10, think=3)
+        measured = f"p95 {ms(record.moves, 95)}, {len(record.errors)} errors"
+        report("200 students on `/bandit`, two replicas", measured, f"P/7 = {ms(p / 7)}")
 
 
 def browser(_):

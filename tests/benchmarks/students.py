@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 from dataclasses import dataclass, field
+from itertools import cycle
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -90,9 +91,12 @@ async def attend(server, link, record, *, moves, think, seat=0):
         record.errors.append(repr(error))
 
 
-def hall(server, link, *, students, moves, think):
+def hall(*servers, link, students, moves, think):
+    """The students take the servers in turn."""
+
     async def everyone():
-        await asyncio.gather(*(attend(server, link, record, moves=moves, think=think, seat=n) for n in range(students)))
+        seats = zip(range(students), cycle(servers))
+        await asyncio.gather(*(attend(at, link, record, moves=moves, think=think, seat=seat) for seat, at in seats))
 
     record = Record()
     asyncio.run(everyone())

@@ -21,6 +21,24 @@ SIDEWAYS = """() => [...document.querySelectorAll('html, .stMain, .stMain *')].f
 }).map((element) => element.className + ': ' + element.textContent.slice(0, 40))"""
 
 
+def serious_violations(page, region):
+    # Streamlit draws the inside of code blocks and of the table editor.
+    found = Axe().run(page, {"include": [region], "exclude": [".stCode", ".stDataFrame"]}).response["violations"]
+    return [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize(
+    "link", ["/ppo?quiz=fence&guess=edge&eps=9", "/bandit?present=1&quiz=five", "/check?example=right&lam=0"]
+)
+def test_messages_challenges_and_sharing_pass_axe(open_page, link, scheme):
+    page = open_page(link, color_scheme=scheme)
+    assert serious_violations(page, ".stMain") == []
+    press(page, "Share")
+    page.wait_for_timeout(500)  # the dialog fades in
+    assert serious_violations(page, "[role=dialog]") == []
+
+
 def test_a_challenge(open_page):
     page = open_page("/baseline")
     press(page, "Predict")
@@ -92,13 +110,7 @@ def test_every_view_fits_both_screens_and_passes_axe(open_page, name, view, lang
     if name and view != "pytorch":
         assert page.locator(".st-key-stage").evaluate("(stage) => stage.getBoundingClientRect().bottom") <= 720
 
-    # Streamlit draws the inside of code blocks and of the table editor.
-    context = {"include": [".stMain"], "exclude": [".stCode", ".stDataFrame"]}
-    violations = Axe().run(page, context).response["violations"]
-    serious = [
-        (each["id"], each["nodes"][0]["html"]) for each in violations if each["impact"] in ("serious", "critical")
-    ]
-    assert serious == []
+    assert serious_violations(page, ".stMain") == []
 
     page.set_viewport_size(PHONE)
     page.wait_for_timeout(300)

@@ -146,6 +146,15 @@ def test_a_slider_that_was_folded_away_shows_the_links_value(open_page):
     assert query(page) == {"lr": "0.05", "win": "0.2_0.51_0.8"}
 
 
+def test_a_control_inside_a_view_can_open_another_and_clears_a_links_warning(open_page):
+    page = open_page("/gae?gamma=7")
+    nudge(page, "Discount")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    press(page, "Edit the rollout")
+    assert query(page) == {"gamma": "0.91", "view": "rollout"}
+    expect(page.get_by_role("heading", name="episode ends")).to_be_visible()
+
+
 def test_a_stage_of_the_pipeline_opens_its_lesson(open_page):
     page = open_page("/train?view=pipeline&lang=zh")
     press(page, "δ", "link")
