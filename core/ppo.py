@@ -38,13 +38,13 @@ def clipped_slope(ratio: ArrayLike, advantage: ArrayLike, *, epsilon: float) -> 
     """dL/dr: Â wherever the min takes the unclipped term, and 0 where the clipped one is strictly less."""
     r, a = _checked(ratio, advantage, epsilon)
     gained_enough = outside_band(r, epsilon) & ((r > 1) == (a > 0))
-    return np.where(gained_enough, 0.0, a)
+    return a * ~gained_enough + 0.0  # adding 0.0 turns −0.0 into 0.0
 
 
 def clip_alone_slope(ratio: ArrayLike, advantage: ArrayLike, *, epsilon: float) -> Floats:
     """The slope without the min: 0 on both sides of the band, so a step the wrong way is never undone."""
     r, a = _checked(ratio, advantage, epsilon)
-    return np.where(outside_band(r, epsilon), 0.0, a)
+    return a * ~outside_band(r, epsilon) + 0.0
 
 
 def outside_band(r: Floats, epsilon: float) -> Flags:

@@ -48,6 +48,11 @@ def _best_arm(screen: Screen) -> str:
     return ARMS[comparison.best_arm(experiment_of(screen.visit.values))]
 
 
+def _latest(knob: Knob) -> np.ndarray:
+    """The index of the episode just played at each frame. Frame 0, before any, borrows the first."""
+    return np.maximum(knob.values.astype(int) - 1, 0)
+
+
 def _thinned(episodes: int) -> np.ndarray:
     """Enough episodes to draw a smooth curve."""
     return np.unique(np.linspace(0, episodes, 126).round().astype(int))
@@ -82,15 +87,15 @@ def watch(screen: Screen) -> None:
             area(few, together.low, together.high, method.tone, opacity=0.11, growing=True),
             line(few, together.value, method.tone, label=method.short_name, growing=True),
         ]
-        rewards, baselines, signals = (
-            np.append(0, each[index, run]) for each in (result.rewards, result.baselines, result.signals)
+        arms, rewards, baselines, signals = (
+            each[index, run, _latest(knob)] for each in (result.arms, result.rewards, result.baselines, result.signals)
         )
         screen.pull(
             method.name,
             method.tone,
             result.probs[index, run],
             np.where(episodes == 0, "start", "pulled"),
-            arm=np.array(list(ARMS))[np.append(0, result.arms[index, run])],
+            arm=np.array(list(ARMS))[arms],
             r=rewards,
             b=baselines,
             signal=signals,
@@ -238,7 +243,7 @@ def signal(screen: Screen) -> None:
             for each, method in zip(variances, methods, strict=True)
         ),
     )
-    before = np.maximum(knob.values.astype(int) - 1, 0)
+    before = _latest(knob)
     for each, method in zip(variances, methods, strict=True):
         screen.formula("variance", name=method.name, tone=method.tone, variance=each.mean(0)[before])
     screen.keep(

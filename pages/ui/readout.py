@@ -44,8 +44,10 @@ class Readout:
         self.lines.append({"kind": kind, "templates": templates, "chosen": self._column(chosen, None)})
 
     def _column(self, values: object, spec: str | None) -> int:
-        """Equal columns are sent once."""
+        """Equal columns are sent once, and so is a column's only value."""
         column = written(values, spec)
+        if len(distinct := set(column.split(SEPARATOR))) == 1:
+            column = distinct.pop()
         if column not in self.columns:
             self.columns.append(column)
         return self.columns.index(column)

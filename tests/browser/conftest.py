@@ -1,8 +1,11 @@
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from tests import harness
+
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")

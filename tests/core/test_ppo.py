@@ -24,7 +24,7 @@ def test_the_worked_table():
 @given(st.floats(0, 5), st.floats(-10, 10, allow_subnormal=False), st.floats(0.01, 1.5))
 def test_the_slopes_match_autograd(r, advantage, epsilon):
     assume(abs(abs(r - 1) - epsilon) > 1e-9)
-    ours = [float(slope(r, advantage, epsilon=epsilon)) for slope in (ppo.clipped_slope, ppo.clip_alone_slope)]
+    ours = [slope(r, advantage, epsilon=epsilon) for slope in (ppo.clipped_slope, ppo.clip_alone_slope)]
     assert torch_reference.ppo_slopes([r], advantage, epsilon=epsilon)[:, 0] == approx(ours)
 
 
