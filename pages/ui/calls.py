@@ -61,10 +61,9 @@ class Call(Generic[Result]):
         with st.spinner(message):
             return _long(_literal(self), self)
 
-    def snippet(self, prints: Sequence[str]) -> str:
+    def snippet(self, printed: str) -> str:
         modules = ", ".join(sorted(set(self._modules())))
-        lines = "".join(f"print({expression})\n" for expression in prints)
-        return f"from {CORE} import {modules}\n\nresult = {_literal(self)}\n{lines}"
+        return f"from {CORE} import {modules}\n\nresult = {_literal(self)}\nprint({printed})\n"
 
     def _modules(self) -> Iterator[str]:
         yield _name(self.function).partition(".")[0]

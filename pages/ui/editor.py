@@ -54,9 +54,8 @@ def edit(
     key = f"{visit.page}.editor.{edition.number}"
 
     def accept() -> None:
-        edition.table = _apply({column: controls[column] for column in columns}, st.session_state[key]["edited_rows"])[
-            0
-        ]
+        latest = {column: controls[column] for column in columns}  # the knob may have moved since this run
+        edition.table, _ = _apply(latest, st.session_state[key]["edited_rows"])
         visit.change(dict(edition.table.items()))
 
     rows = len(table[columns[0]])

@@ -26,7 +26,6 @@ MARKUP = Path(__file__).with_suffix(".html").read_text("utf-8")
 
 @dataclass(frozen=True)
 class Knob:
-    name: str
     label: str
     step: float
     low: float
@@ -46,7 +45,7 @@ def lay_out(number: Number[float] | Number[int], value: float, label: str, speed
     exact = min(max(value, number.low), number.high)
     frame = int(np.abs(values - exact).argmin())
     values[frame] = exact
-    return Knob(number.name, label, number.step, number.low, values, frame, speeds)
+    return Knob(label, number.step, number.low, values, frame, speeds)
 
 
 @dataclass

@@ -111,10 +111,10 @@ class Screen(Controls):
         st.markdown("\n".join(f"| {' | '.join(map(str, row))} |" for row in rows))
 
     def keep(
-        self, call: Call[Any], *prints: str, data: Callable[[], Mapping[str, ArrayLike]], code: Sequence[Any] = ()
+        self, call: Call[Any], printed: str, *, data: Callable[[], Mapping[str, ArrayLike]], code: Sequence[Any] = ()
     ) -> Keepsakes:
         """The call that gives the numbers on screen, what to print of its result, and the data behind the picture."""
-        self.keepsakes = Keepsakes(lambda: call.snippet(prints), (*code,) or (call.function,), data)
+        self.keepsakes = Keepsakes(lambda: call.snippet(printed), (*code,) or (call.function,), data)
         return self.keepsakes
 
     def finish(self) -> None:

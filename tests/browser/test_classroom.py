@@ -10,9 +10,8 @@ from pages.text import LANGUAGES
 from tests.browser.actions import downloaded, hold_knob_at, press, query, readout, scanned_link, upload
 from tests.harness import PHONE, PROJECTOR, settle
 from tests.pages.driver import VIEWS
+from tests.pages.test_check import LEAKING
 
-HEADER = "reward,value,next_value,terminated,truncated,advantage\n"
-LEAKING = HEADER + "1,2,2,0,0,2.1725\n1,2,5,0,1,3.05\n1,2,2,1,0,-1\n"
 SIDEWAYS = """() => [...document.querySelectorAll('html, .stMain, .stMain *')].filter((element) => {
     if (element.closest('.katex-mathml, svg, input, .dvn-scroll-inner, .stElementToolbar')) return false;
     const mayScroll = /auto|scroll/.test(getComputedStyle(element).overflowX);
