@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .adam import Adam
 from .baseline import least_variance, value
-from .checks import Floats, InputError
-from .policy import softmax
+from .common import checks
+from .common.adam import Adam
+from .common.arrays import Floats
+from .common.checks import InputError
+from .common.policy import softmax
 from .reinforce import Episode, reinforce
 
 Method = str | float  # "none", "running", "value", "optimal", or a fixed b

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, estimates
-from .checks import Floats
-from .policy import sample, scores
+from .common import checks, estimates
+from .common.arrays import Floats, Ints
+from .common.policy import sample, scores
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _win_or_lose(probs: ArrayLike, win_probs: ArrayLike) -> tuple[Floats, Floats
 class Outcomes:
     """Everything that one pull can give: each arm, lost and then won. Rows are baselines."""
 
-    arm: checks.Ints  # [outcomes]
+    arm: Ints  # [outcomes]
     reward: Floats  # [outcomes]
     chance: Floats  # [outcomes]
     signal: Floats  # [baselines, outcomes], r − b

@@ -6,7 +6,7 @@ import unicodedata
 
 import numpy as np
 
-from .checks import Flags, Floats
+from .common.arrays import Flags, Floats
 
 LARGEST_CELL = 1e30
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import checks, estimates
 from .bandit import Experiment, train
 from .baseline import moments, win_variance
-from .checks import Floats, Ints
-from .estimates import Estimate
+from .common import checks, estimates
+from .common.arrays import Flags, Floats, Ints
+from .common.estimates import Estimate
 from .reinforce import Progress, checkpoints
 
 SMALL_EXPERIMENT = 5  # the number of seeds that a course usually shows
@@ -31,6 +31,12 @@ class Comparison:
     def signals(self) -> Floats:
         """r − b, which scales each update."""
         return self.rewards - self.baselines
+
+    @property
+    def against_signal(self) -> Flags:
+        """Where the pulled arm's probability went the other way, which Adam's memory of earlier pulls can cause."""
+        change = np.take_along_axis(np.diff(self.probs, axis=2), self.arms[..., None], -1)[..., 0]
+        return estimates.sign(change) * estimates.sign(self.signals) < 0
 
     @property
     def best(self) -> Floats:

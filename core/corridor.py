@@ -9,8 +9,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .checks import Floats, Ints
+from .common import checks
+from .common.arrays import Floats, Ints
 
 GOAL = 3
 NEXT_STATE = np.array([[0, 1], [2, 0], [1, GOAL]])  # [state, left or right]

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from . import checks, gae, mistakes, precision
-from .checks import Flags, Floats, InputError
+from . import gae, mistakes, precision
+from .common import checks
+from .common.arrays import Flags, Floats
+from .common.checks import InputError
 from .rollout import Rollout
 
 

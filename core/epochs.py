@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import checks, ppo
-from .checks import Floats, InputError
-from .policy import sample, scores, softmax
+from . import ppo
+from .common import checks
+from .common.arrays import Floats
+from .common.checks import InputError
+from .common.policy import sample, scores, softmax
 
 
 @dataclass(frozen=True)

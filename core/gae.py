@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .checks import Flags, Floats
+from .common import checks
+from .common.arrays import Flags, Floats, Ints
 
 
 def td_errors(
@@ -47,6 +47,14 @@ def critic_targets(advantages: ArrayLike, values: ArrayLike) -> Floats:
 
 def episode_ends(terminated: ArrayLike | None, truncated: ArrayLike | None, length: int) -> Flags:
     return checks.flags("terminated", terminated, length=length) | checks.flags("truncated", truncated, length=length)
+
+
+def mismatches(values: ArrayLike, next_values: ArrayLike, ends: Flags) -> Ints:
+    """The steps whose V(s′) is not the next step's V(s), though inside an episode the two are one state."""
+    v = checks.vector("values", values, length=len(ends))
+    v_next = checks.vector("next_values", next_values, length=len(ends))
+
+    return np.flatnonzero((v_next[:-1] != v[1:]) & ~ends[:-1])
 
 
 def discounted_sums(terms: Floats, decays: Floats) -> Floats:

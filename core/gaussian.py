@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, estimates
-from .adam import Adam
-from .checks import Floats
+from .common import checks, estimates
+from .common.adam import Adam
+from .common.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, estimates
-from .checks import Floats, Ints
-from .policy import sample
+from .common import checks, estimates
+from .common.arrays import Floats, Ints
+from .common.policy import sample
 
 START = np.array([0.6, 0.4])  # p(s₀)
 TRANSITION = np.array([[[0.2, 0.8], [0.9, 0.1]], [[0.4, 0.6], [0.7, 0.3]]])  # p(s′ | s, a), as [s, a, s′]

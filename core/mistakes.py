@@ -8,8 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from . import checks, gae, ppo
-from .checks import Flags, Floats
+from . import gae, ppo
+from .common import checks
+from .common.arrays import Flags, Floats
 from .rollout import Rollout
 
 Mistake = Callable[[Rollout, float, float], Iterator[Floats]]

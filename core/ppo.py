@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .checks import Flags, Floats, InputError
+from .common import checks
+from .common.arrays import Flags, Floats
+from .common.checks import InputError
 
 
 def ratio(new_prob: ArrayLike, old_prob: ArrayLike) -> Floats:
@@ -27,7 +28,12 @@ def _checked(ratio: ArrayLike, advantage: ArrayLike, epsilon: float) -> tuple[Fl
 def terms(ratio: ArrayLike, advantage: ArrayLike, *, epsilon: float) -> tuple[Floats, Floats]:
     """The unclipped term and the clipped term."""
     r, a = _checked(ratio, advantage, epsilon)
-    return r * a, np.clip(r, 1 - epsilon, 1 + epsilon) * a
+    return r * a, clipped_ratio(r, epsilon) * a
+
+
+def clipped_ratio(r: Floats, epsilon: float) -> Floats:
+    """clip(r, 1 − ε, 1 + ε)."""
+    return np.clip(r, 1 - epsilon, 1 + epsilon)
 
 
 def clipped_objective(ratio: ArrayLike, advantage: ArrayLike, *, epsilon: float) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from . import gae
-from .checks import Floats
+from .common.arrays import Floats
 from .rollout import Rollout
 
 FLOAT32 = float(np.finfo(np.float32).eps)

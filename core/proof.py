@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, estimates
 from .baseline import per_action
-from .checks import Floats
-from .policy import sample, scores, softmax
+from .common import checks, estimates
+from .common.arrays import Floats
+from .common.policy import sample, scores, softmax
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from .checks import Floats, Ints
-from .policy import sample, softmax
+from .common.arrays import Floats, Ints
+from .common.policy import sample, softmax
 
 # The arm pulled, its reward, the baseline subtracted, and the policy after the update.
 Episode = tuple[Ints, Floats, Floats, Floats]

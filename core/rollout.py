@@ -14,7 +14,8 @@ from charset_normalizer import from_bytes
 
 from . import cells, gae
 from .cells import RolloutError
-from .checks import Flags, Floats, InputError
+from .common.arrays import Flags, Floats
+from .common.checks import InputError
 
 MOST_ROWS = 200_000
 MOST_BYTES = 20 * 2**20

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import checks, estimates
-from .checks import Floats, Ints
+from .common import checks, estimates
+from .common.arrays import Floats, Ints
 from .reinforce import Progress, checkpoints, reinforce
 
 ARMS = 10

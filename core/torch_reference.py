@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
 from .bandit import Experiment
 from .baseline import per_action
-from .checks import Floats
+from .common import checks
+from .common.arrays import Floats
 from .comparison import compare
 from .gaussian import Joint
 from .reinforce import Progress

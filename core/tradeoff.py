@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, estimates, gae
-from .checks import Floats
+from . import gae
+from .common import checks, estimates
+from .common.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks, corridor, estimates, gae, ppo
-from .adam import Adam
-from .checks import Flags, Floats, Ints
+from . import corridor, gae, ppo
+from .common import checks, estimates
+from .common.adam import Adam
+from .common.arrays import Flags, Floats, Ints
 
 LARGEST_LOGIT = 20.0  # a collapsed policy stops 2e-9 short of 0 or 1, where J and every ratio are still finite
 COLLAPSED = 0.01  # this near to 0 or 1, an episode takes hundreds of steps

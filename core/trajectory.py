@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import checks
-from .checks import Floats
+from .common import checks
+from .common.arrays import Flags, Floats
 
 
 def factors(initial: float, action_probs: ArrayLike, transition_probs: ArrayLike) -> Floats:
@@ -77,6 +77,11 @@ class Underflow:
     def logs_of_products(self) -> Floats:
         """The log taken too late, after multiplying: [float32 and float64, factors]."""
         return _log(np.array([self.float32, self.float64]))
+
+    @property
+    def float32_is_stuck(self) -> Flags:
+        """Where the product is so small that multiplying rounds back to it, and it never reaches 0."""
+        return (np.diff(self.float32, prepend=np.inf) == 0) & (self.float32 > 0)
 
 
 def underflow(factor: float, count: int) -> Underflow:

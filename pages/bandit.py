@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from core import bandit, baseline, comparison, estimates, reinforce, torch_reference
+from core import bandit, baseline, comparison, reinforce, torch_reference
 from core import textbook as book
+from core.common import estimates
 
 from .ui import bandit_setup as setup
 from .ui.bandit_setup import EPISODES, FIXED, OFFSET, PAIRED, WINS, experiment_of, methods_of

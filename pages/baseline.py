@@ -3,8 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from core import baseline, policy, proof, torch_reference
-from core.checks import Floats
+from core import baseline, proof, torch_reference
+from core.common import policy
+from core.common.arrays import Floats
 
 from .ui.calls import call
 from .ui.charts import Axis, categories, fitted

@@ -3,7 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from core import estimates, gaussian, torch_reference
+from core import gaussian, torch_reference
+from core.common import estimates
 
 from .ui.calls import call, source
 from .ui.charts import Axis, fitted

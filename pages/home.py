@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 import streamlit as st
 
-from core import bandit, baseline, comparison, estimates, ppo, tradeoff, trajectory
+from core import bandit, baseline, comparison, ppo, tradeoff, trajectory
+from core.common import estimates
 
 from .text import Words
 from .ui import charts

@@ -5,7 +5,7 @@ import streamlit as st
 
 from core import epochs as reusing
 from core import ppo, torch_reference
-from core.checks import Floats
+from core.common.arrays import Floats
 
 from .ui.calls import Call, call
 from .ui.charts import Axis, fitted

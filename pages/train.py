@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from core import corridor, training
-from core.checks import Floats
+from core.common.arrays import Floats
 
 from .ui.calls import Call, call
 from .ui.charts import Axis, fitted

@@ -3,7 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from core import estimates, mdp, trajectory
+from core import mdp, trajectory
+from core.common import estimates
 
 from .ui import editor
 from .ui.calls import call

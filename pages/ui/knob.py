@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from core.checks import Floats
+from core.common.arrays import Floats
 
 from ..text.filling import written
 from .controls import Controls

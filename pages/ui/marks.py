@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.estimates import Estimate
+from core.common.estimates import Estimate
 
 Kind = Literal["line", "area", "point", "rule", "rect", "text"]
 # The theme gives each name its shade, and each has its own dash so that lines differ by more than colour.

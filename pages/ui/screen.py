@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike
 
-from core.checks import Floats
+from core.common.arrays import Floats
 
 from ..text import Words
 from . import charts, knob

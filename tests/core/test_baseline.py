@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from core import baseline, policy, proof, torch_reference
+from core import baseline, proof, torch_reference
+from core.common import policy
 
 WINS, NOISE = [0.3, 0.7], [0.21, 0.21]
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from core import estimates
+from core.common import estimates
 
 
 @pytest.mark.parametrize(("freedom", "tabled"), [(1, 12.7062), (4, 2.7764), (19, 2.0930), (999, 1.9623), (10**6, 1.96)])

@@ -2,14 +2,11 @@
 
 import math
 from numbers import Integral
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.intp]
-Flags = NDArray[np.bool_]
+from .arrays import Flags, Floats
 
 # Far above any reward or value, and small enough that squares and sums stay finite.
 LARGEST = 1e100

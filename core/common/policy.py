@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import checks
-from .checks import Floats, Ints
+from .arrays import Floats, Ints
 
 RAREST = 0.01
 

@@ -6,10 +6,13 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from .checks import Floats, InputError
+from .arrays import Floats, Ints
+from .checks import InputError
 
 CONFIDENCE = 0.95
+DUST = 1e-12
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,14 @@ class Estimate:
     def margin(self) -> Floats:
         return (self.high - self.low) / 2
 
-    def side_of(self, truth: Floats | float) -> Floats:
+    def side_of(self, truth: Floats | float) -> Ints:
         """+1 where the whole interval lies above `truth`, −1 where below, 0 where it holds it."""
-        slack = 1e-12  # an interval of no width still holds the value that it sits on
-        return (self.low > truth + slack) * 1.0 - (self.high < truth - slack)
+        return sign(np.clip(truth, self.low, self.high) - truth)
+
+
+def sign(difference: ArrayLike) -> Ints:
+    """−1, 0 or +1. Rounding dust counts as 0."""
+    return np.sign(np.where(np.abs(difference) > DUST, difference, 0)).astype(np.intp)
 
 
 @lru_cache(maxsize=512)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .checks import Floats
+from .arrays import Floats
 
 BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
 
