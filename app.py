@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from pages.ui.navigation import main, warm_up
+from pages.ui.shell.navigation import main, warm_up
 
-# A plain script beside a `pages` folder would be skipped by a deep link to a fresh server.
-app = st.App(main, lifespan=warm_up)
+if __name__ == "__main__":  # a host that runs this file as a plain script
+    main()
+else:
+    app = st.App(main, lifespan=warm_up)

@@ -19,7 +19,7 @@ def _flatten(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
         if isinstance(entry, dict):
             yield from _flatten(entry, f"{prefix}{key}.")
         else:
-            yield prefix + key, entry.strip()
+            yield prefix + key, entry.strip("\n")
 
 
 @cache

@@ -1,1 +1,1 @@
-"""What the pages share: navigation, link state, controls, charts and page anatomy."""
+"""What the pages share. Imports run one way: shell → lesson → screen → widgets, charts, sharing → state."""

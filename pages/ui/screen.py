@@ -1,54 +1,55 @@
 """What a view draws on: pictures, the main knob, the live lines, and what can be taken home."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike
 
-from core.common.arrays import Floats
+from core.common.estimates import sign
+from pages.text import Words
 
-from ..text import Words
-from . import charts, knob
-from .calls import Call
-from .charts import Axis
-from .controls import ARMS, Controls
-from .lesson import Changes, Values
-from .marks import Mark, Tone
-from .readout import Readout
-from .settings import Number
-from .state import PRESENT, Visit, query_of
+from .charts import vega
+from .charts.axes import Axis
+from .charts.marks import Mark
+from .sharing.calls import Call
+from .sharing.takehome import Keepsakes
+from .state.link import PRESENT
+from .state.settings import TORCH, Number, Numbers
+from .state.values import Values
+from .state.visit import Visit
+from .widgets import boxes, knob, table
+from .widgets.controls import Controls
+from .widgets.knob import Knob
+from .widgets.live import Live
 
 FONT, PRESENTING_FONT = 14, 20
-
-
-@dataclass(frozen=True)
-class Keepsakes:
-    snippet: Callable[[], str]
-    sources: tuple[Any, ...]
-    data: Callable[[], Mapping[str, ArrayLike]]  # columns that broadcast together
 
 
 class Screen(Controls):
     """Controls go `with screen.side`, a table that belongs to the picture `aside`, and anything longer `below`."""
 
-    def __init__(self, visit: Visit, words: Words) -> None:
-        super().__init__(visit, words)
-        self.presenting = visit.shared[PRESENT]
+    def __init__(self, visit: Visit, words: Words, values: Values | None = None) -> None:
+        super().__init__(visit, words, values)
+        self.presenting = visit.values[PRESENT]
         self.keepsakes: Keepsakes | None = None
-        self._readout = Readout()
-        self._knob: tuple[knob.Knob, Callable[[float], Changes]] | None = None
+        self.prose_values: dict[str, object] = {}  # for the placeholders of `explain`
+        self._readout, self._lines = Live(), list[str]()
+        self._knob: Knob | None = None
 
         board = st.container(key="board", gap="medium")
-        stage = board.container(key="stage", gap="xsmall")
+        bench = board.container(key="bench", gap="xsmall")  # on a phone, the pictures stay in view all through it
+        stage = bench.container(key="stage", gap="xsmall")
         self.status = stage.container(key="status")
         self._pictures = stage.container(key="pictures", horizontal=True, height=300, border=False, wrap=False)
-        self._panel = stage.container(key="panel")
-        side = board.container(key="side", gap="xsmall")
+        self._panel = stage.container(key="panel", gap=None)
+        side = bench.container(key="side", gap="xsmall")
         self.aside = side.container(key="aside", gap="xsmall")
-        self.side = side.expander(words("settings")) if self.presenting else side.container(gap="xsmall")
+        folded = self.presenting and values is None
+        self.side = side.expander(words("settings")) if folded else side.container(gap="xsmall")
         self.below = board.container(key="below")
 
     def knob(
@@ -57,60 +58,75 @@ class Screen(Controls):
         *,
         within: tuple[float, float] | None = None,
         value: float | None = None,
-        changes: Callable[[float], Changes] | None = None,
         label: str | None = None,
         speeds: tuple[int, ...] = (),
-    ) -> knob.Knob:
-        """A setting as the main knob, narrowed to `within`. With `changes` and `value` it stands for something else."""
+    ) -> Knob:
+        """A setting as the main knob, narrowed to `within`. `value` says where a default such as "the first" lies."""
         span = replace(setting, low=within[0], high=within[1]) if within else setting
-        laid_out = knob.lay_out(span, self[setting] if value is None else value, label or self.label(setting), speeds)
-        self._knob = laid_out, changes or (lambda new: {setting: type(setting.default)(new)})
-        return laid_out
+        label = label or self.label(setting)
+        self._knob = knob.lay_out((setting, None), span, self[setting] if value is None else value, label, speeds)
+        self.typeable = {setting: label} | self.typeable
+        return self._knob
+
+    def entry_knob(self, setting: Numbers, index: int, *, label: str) -> Knob:
+        """One entry of a list as the main knob."""
+        self._knob = knob.lay_out((setting, index), setting.each, self[setting][index], label, ())
+        return self._knob
+
+    def boxes(self, *settings: Number[Any] | Numbers) -> None:
+        """Boxes in plain sight. Every other number with a control gets one behind a fold."""
+        labels = {each: self.typeable.pop(each, "") or self.label(each) for each in settings}
+        boxes.show(self, "boxes", dict(labels.items()))
+
+    def view_button(self, name: str, view: str, *, icon: str) -> None:
+        self.button(name, {self.visit.schema.parameters["view"]: view}, icon=icon)
+
+    def torch_switch(self) -> bool:
+        if find_spec("torch"):
+            return self.toggle(TORCH)
+        st.info(self.words("no_torch"))
+        return False
 
     def plot(self, name: str, x: Axis, y: Axis, /, *marks: Mark | list[Mark], **values: object) -> None:
         """The text has `alt.<name>`, and `title.<name>` if the chart needs one; `values` fill them."""
         with self._pictures:
-            charts.draw(
+            vega.draw(
                 marks,
                 x,
                 y,
                 title=self.words.get(f"title.{name}") and self.words(f"title.{name}", **values),
                 description=self.words(f"alt.{name}", **values),
-                frame=self._knob[0].frame if self._knob else 0,
+                frame=self._knob.frame if self._knob else 0,
                 font=PRESENTING_FONT if self.presenting else FONT,
             )
 
-    def formula(self, key: ArrayLike = "live", /, **values: object) -> None:
-        self._line("formula", key, values)
+    def formula(self, wording: ArrayLike = "", lead: str = "", /, **values: object) -> None:
+        """A line of live numbers: the text `live`, or `live.<wording>`, after the HTML `lead`."""
+        self._line("formula", "live", wording, values, lead)
 
-    def say(self, key: ArrayLike = "say", /, **values: object) -> None:
-        """Keys and values are single, or one for each of the knob's frames."""
-        self._line("sentence", key, values)
+    def say(self, wording: ArrayLike = "", /, **values: object) -> None:
+        """The sentence `say`, or `say.<wording>`. Wordings and values are single, or one for each frame."""
+        self._line("sentence", "say", wording, values)
 
-    def pull(self, name: str, tone: Tone, probs: Floats, key: ArrayLike, **values: object) -> None:
-        """A live line that starts with a method's name and its policy, [frames, arms], as a divided bar."""
-        arms = ARMS[: probs.shape[1]]
-        bar = "".join(f'<i style="flex-grow:{{{arm}}}">{arm}</i>' for arm in arms)
-        lead = f'<b class="method {tone}">{name}</b><span class="policy" style="--tone:var(--{tone})">{bar}</span>'
-        shares = dict(zip(arms, (100 * probs.T).round().astype(int), strict=True))
-        self._line("formula", key, values | shares, lead)
+    def _line(self, kind: str, family: str, wording: ArrayLike, values: Mapping[str, object], lead: str = "") -> None:
+        names, chosen = np.unique(wording, return_inverse=True)
+        wordings = [lead + self.words(f"{family}.{name}" if name else family) for name in names]
+        self._lines.append(f'<p class="{kind}" {self._readout.slot(wordings, chosen, values)}></p>')
 
-    def link(self, page: str, label: str, view: str) -> None:
-        """A link to a view of another page, which keeps that page's settings."""
-        left = self.visit.pages.get(page, Values()).changed
-        st.page_link(self.visit.links[page], label=label, query_params=query_of(left) | {"view": view})
+    def table(self, name: str, columns: Mapping[str, Iterable[Any]]) -> None:
+        table.show(self, name, columns)
 
-    def _line(self, kind: str, key: ArrayLike, values: Mapping[str, object], lead: str = "") -> None:
-        keys, chosen = np.unique(key, return_inverse=True)
-        wordings = [lead + self.words(str(each)) for each in keys]
-        self._readout.add(kind, wordings, chosen if len(keys) > 1 else 0, values)
+    def editor(
+        self,
+        columns: Sequence[Numbers],
+        results: Mapping[str, np.ndarray],
+        *,
+        new_row: Callable[[Values], Sequence[float]],
+    ) -> None:
+        with self.aside:
+            table.edit(self, columns, results, self._knob, new_row=new_row)
 
-    def table(self, columns: Mapping[str, Sequence[object]]) -> None:
-        """Keys are headings. Cells are Markdown, and never a visitor's text."""
-        rows = [list(columns), ["---"] * len(columns), *zip(*columns.values(), strict=True)]
-        st.markdown("\n".join(f"| {' | '.join(map(str, row))} |" for row in rows))
-
-    def keep(
+    def take_home(
         self, call: Call[Any], printed: str, *, data: Callable[[], Mapping[str, ArrayLike]], code: Sequence[Any] = ()
     ) -> Keepsakes:
         """The call that gives the numbers on screen, what to print of its result, and the data behind the picture."""
@@ -120,12 +136,15 @@ class Screen(Controls):
     def finish(self) -> None:
         with self._panel:
             if self._knob:
-                knob.mount(self, self._knob[0], self._readout, self._knob[1], focus=self.presenting)
-            elif self._readout.lines:
-                st.html(self._readout.html())
+                knob.mount(self, self._knob)
+            if self._lines:
+                markup = f'<div class="readout" role="status">{"".join(self._lines)}</div>'
+                self._readout.mount(self.visit, "readout", markup)
+        if self.typeable:
+            with self.side, st.expander(self.words("type_them")):
+                boxes.show(self, "typing", self.typeable, self._knob)
 
 
-def by_sign(values: ArrayLike, prefix: str = "say") -> np.ndarray:
-    """The key `<prefix>.below`, `.level` or `.above` for each value. Rounding dust counts as level."""
-    signs = np.sign(np.asarray(values).round(12)).astype(int)
-    return np.array([f"{prefix}.{side}" for side in ("below", "level", "above")])[signs + 1]
+def by_sign(values: ArrayLike, names: Sequence[str] = ("below", "level", "above")) -> Any:
+    """The name for each value's side of 0."""
+    return np.array(names)[sign(values) + 1]

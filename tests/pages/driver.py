@@ -1,74 +1,179 @@
-"""Runs the app without a browser, and reads what it would show."""
+"""Runs the app without a browser, playing the tab's part, and reads what it would show."""
 
 import json
 import re
+from functools import cached_property
+from html import unescape
 from urllib.parse import parse_qsl, urlsplit
 
+import pyarrow as pa
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
-from pages.ui import navigation
+from pages.ui.shell import navigation
 
 LESSONS = {page: navigation.module(page).LESSON for page in navigation.PAGES[1:]}
 VIEWS = [(page, view) for page, lesson in LESSONS.items() for view in lesson.view.options]
+_REGISTRY = None  # finding components takes AppTest 50 ms, so all visits share what the first one found
 
 
 def _script():
-    from pages.ui.navigation import main
+    from pages.ui.shell.navigation import main
 
     main()
 
 
-def go(app, link):
-    """Follow a link in the same session. AppTest can switch only to pages that are files, hence the hash."""
-    parts = urlsplit(link)
-    app._page_hash = calc_hash(parts.path.strip("/") or "home")
-    app.query_params = dict(parse_qsl(parts.query, keep_blank_values=True))
-    return run(app)
-
-
-def run(app):
-    app.run()
-    assert not app.exception, app.exception[0].stack_trace
-    return app
-
-
-def visit(link):
-    return go(AppTest.from_function(_script, default_timeout=60), link)
-
-
-def query(app):
-    return {name: value[-1] if isinstance(value, list) else value for name, value in app.query_params.items()}
-
-
-def readouts(app):
-    """The live lines as plain text: one string for each of the knob's frames, and the index of the one on screen."""
-    if knobs := app.get("bidi_component"):
-        data = json.loads(knobs[0].proto.bytes)
-        columns = [column.split("|") for column in data["columns"]]
-
-        def at(frame):
-            cells = [column[frame % len(column)] for column in columns]
-            return " ".join(line["templates"][int(cells[line["chosen"]])].format(*cells) for line in data["lines"])
-
-        frames = len(data["values"].split("|"))
-        assert {len(column) for column in columns} <= {1, frames}
-        pieces, shown = [at(frame) for frame in range(frames)], data["frame"]
-    else:
-        pieces, shown = [" ".join(each.proto.body for each in app.get("html") if '"readout"' in each.proto.body)], 0
-    return [re.sub(r"&\w+;", " ", re.sub(r"<[^>]*>", "", piece)) for piece in pieces], shown
-
-
-def readout(app):
-    frames, shown = readouts(app)
-    return frames[shown]
-
-
-def prose(app):
-    """Everything else that is written on the page."""
-    elements = (*app.title, *app.markdown, *app.caption, *app.error, *app.warning, *app.info, *app.success)
-    return "\n".join(each.value for each in elements)
-
-
 def numbers(text):
-    return re.findall(r"-?\d+\.?\d*(?:e[+-]?\d+)?", text.replace("−", "-"))
+    return re.findall(r"-?\d+(?:\.\d+)?(?:e[+-]?\d+)?", text.replace("−", "-"))
+
+
+def plain(html):
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
+
+
+class Visit:
+    def __init__(self, link):
+        global _REGISTRY
+        self.app, self.reports = AppTest.from_function(_script, default_timeout=60), 0
+        self.app._bidi_component_manager = _REGISTRY
+        self.app.query_params = dict(parse_qsl(self._turn_to(link), keep_blank_values=True))
+        self.run()
+        _REGISTRY = self.app._bidi_component_manager
+
+    def __getattr__(self, name):
+        return getattr(self.app, name)
+
+    def _turn_to(self, link):
+        """AppTest can switch only to pages that are files, hence the hash."""
+        parts = urlsplit(link)
+        self.page = parts.path.strip("/") or "home"
+        self.app._page_hash = calc_hash(self.page)
+        return parts.query
+
+    def run(self, report=None):
+        """A whole run, because AppTest would show only a fragment after running one."""
+        widgets = self.app._tree.get_widget_states()
+        if report:
+            self.reports += 1
+            report = {"number": self.reports, "page": self.page, "arrived": 0, "entries": [], "widgets": {}} | report
+            widgets.widgets.add(id=self._component("unseen-tab").id, json_value=json.dumps({"report": report}))
+        self.app._run(widgets)
+        assert not self.app.exception, self.app.exception[0].stack_trace
+        return self
+
+    def go(self, link):
+        return self.run({"query": self._turn_to(link), "arrived": self.reports + 1})
+
+    def type(self, name, text, at=None):
+        """As a box or the knob reports it."""
+        return self.run({"entries": [{"number": self.reports + 1, "name": name, "at": at, "text": text}]})
+
+    def widget(self, kind, name):
+        (found,) = (each for each in self.app.get(kind) if re.match(rf"{self.page}\.{name}\b", each.key))
+        return found
+
+    def slide(self, name, value):
+        self.widget("slider", name).set_value(value)
+        return self.run()
+
+    def press(self, name):
+        self.app.button(f"{self.page}.{name}").click()
+        return self.run()
+
+    def _component(self, key):
+        return next((each.proto for each in self.app.get("bidi_component") if f"-{key}" in each.proto.id), None)
+
+    def data(self, key):
+        proto = self._component(key)
+        return proto and json.loads(proto.bytes or proto.json)
+
+    @property
+    def query(self):
+        return dict(parse_qsl(self.data("unseen-answer")["query"], keep_blank_values=True))
+
+    @property
+    def link(self):
+        return f"/{self.page}?{self.data('unseen-answer')['query']}"
+
+    @property
+    def values(self):
+        return self.app.session_state["visit"].values
+
+    @property
+    def knob(self):
+        return self.data("knob-")
+
+    def frames(self, name="readout"):
+        """For each of the knob's frames, the text in each slot of a live component."""
+        data, count = self.data(f"live-{name}"), len(self.knob["values"].split("|")) if self.knob else 1
+        if not data:
+            return [[]]
+        columns = [column.split("|") for column in data["columns"]]
+        assert {len(column) for column in columns} <= {count}
+        for column in columns:
+            for frame in range(1, count):
+                column[frame] = column[frame] or column[frame - 1]
+
+        def text(slot, cells):
+            if "refused" in slot:
+                return slot["refused"]
+            return plain(slot["templates"][int(slot["chosen"].format(*cells))].format(*cells))
+
+        return [[text(slot, [each[frame] for each in columns]) for slot in data["slots"]] for frame in range(count)]
+
+    def shown(self, name):
+        return self.frames(name)[self.knob["frame"] if self.knob else 0]
+
+    @property
+    def readout(self):
+        return " ".join(self.shown("readout"))
+
+    @property
+    def tables(self):
+        keys = (each.proto.id.partition("-live-")[2] for each in self.app.get("bidi_component"))
+        return [key for key in keys if key not in ("", "readout", "typing", "boxes")]
+
+    @property
+    def prose(self):
+        """Everything else that is written on the page."""
+        kinds = ("title", "markdown", "caption", "error", "warning", "info", "success")
+        return "\n".join(each.value for kind in kinds for each in getattr(self.app, kind))
+
+    @property
+    def charts(self):
+        return [Chart(each.proto) for each in self.app.get("vega_lite_chart")]
+
+
+class Chart:
+    def __init__(self, proto):
+        self.alt, self.spec, self._datasets = proto.alt, json.loads(proto.spec), proto.datasets
+
+    @cached_property
+    def tables(self):
+        return {each.name: pa.ipc.open_stream(each.data.data).read_pandas() for each in self._datasets}
+
+    @property
+    def limits(self):
+        return self.tables["limits"]
+
+    def marks(self, kind, tone=None):
+        """The rows of each such mark that are on screen."""
+        found = []
+        for layer in self.spec["layer"]:
+            colour = layer["encoding"].get("color", {}).get("value")
+            if layer["mark"]["type"] == kind and colour and tone in (None, colour):
+                rows = self.tables[layer["data"]["name"]]
+                found.append(rows[rows.frame == self.limits.frame[0]] if "frame" in rows else rows)
+        return found
+
+    def curve(self, tone, *at):
+        """The heights of the first line of this colour, at these x."""
+        rows = self.marks("line", tone)[0]
+        return [float(rows.y[(rows.x - x).abs() < 1e-5 * max(abs(x), 1)].iloc[0]) for x in at]
+
+    @property
+    def words(self):
+        return [text for rows in self.marks("text") for text in rows.text]
+
+
+visit = Visit

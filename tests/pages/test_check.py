@@ -3,16 +3,19 @@ import pytest
 
 from core import mistakes, rollout
 from pages.text import catalogue
-from tests.pages.driver import go, prose, query, readout, run, visit
+from tests.pages.driver import visit
 
 HEADER = "reward,value,next_value,terminated,truncated,advantage\n"
 LEAKING = HEADER + "1,2,2,0,0,2.1725\n1,2,5,0,1,3.05\n1,2,2,1,0,-1\n"
 
 
 def pasted(text, link="/check?gamma=0.9&lam=0.5"):
-    app = visit(link)
-    app.text_area[0].set_value(text)
-    return run(app)
+    return visit(link).type("pasted", text).type("source", "paste")
+
+
+def upload(screen, text, name="mine.csv"):
+    screen.file_uploader[0].set_value((name, text.encode(), "text/csv"))
+    return screen.run()
 
 
 @pytest.mark.parametrize("name", mistakes.EXAMPLES[1:])
@@ -25,9 +28,11 @@ def test_an_example_is_named_and_its_fix_shown(name):
 def test_pasted_data_is_diagnosed_and_stays_out_of_the_link_and_other_sessions():
     app = pasted(LEAKING)
     assert "leaking into the next episode" in app.error[0].value
-    assert "Â0 = 2.375" in readout(app)
-    assert query(app) == {"gamma": "0.9", "lam": "0.5"}
-    assert "The example" in visit("/check?gamma=0.9&lam=0.5").error[0].value
+    assert "Â0 = 2.375" in app.readout
+    assert app.query == {"gamma": "0.9", "lam": "0.5", "source": "paste"}
+    elsewhere = visit(app.link)
+    assert "paste it again" in elsewhere.info[0].value
+    assert not (elsewhere.error or elsewhere.readout)
 
 
 @pytest.mark.parametrize(
@@ -40,50 +45,52 @@ def test_pasted_data_is_diagnosed_and_stays_out_of_the_link_and_other_sessions()
     ],
 )
 def test_each_kind_of_verdict(rows, said):
-    shown = prose(pasted(HEADER + rows))
+    shown = pasted(HEADER + rows).prose
     assert [each for each in said if each not in shown] == []
 
 
-def test_a_bad_cell_is_named_in_the_visitors_language_and_the_text_stays():
+def test_a_bad_cell_is_named_in_the_visitors_language():
     faulty = LEAKING.replace("3.05", "**x**")
     app = pasted(faulty, "/check?lang=zh")
     assert app.error[0].value.startswith("第 3 行的 `advantage` 列：`**x**`")
-    assert app.text_area[0].value == faulty
 
 
 def test_a_lone_done_is_asked_about():
     app = pasted("reward,value,next_value,done,advantage\n1,2,5,1,3.5\n")
     assert "cannot tell a real end" in app.warning[0].value
-    assert not readout(app)
-    app.pills("check.done.en").set_value("truncated")
-    assert "matches" in run(app).success[0].value
+    assert not app.readout
+    app.pills[0].set_value("truncated")
+    assert "matches" in app.run().success[0].value
 
 
 def test_a_rate_out_of_range_is_named_and_stays_in_its_box():
-    app = visit("/check")
-    app.number_input("check.gamma").set_value(99.0)
-    assert "`99.0` is not a number from 0 to 1" in prose(run(app))
-    assert (run(app).number_input("check.gamma").value, query(app)) == (99, {})
+    app = visit("/check").type("gamma", "99")
+    assert "Your γ: `99` is not a number from 0 to 1" in app.prose
+    assert (app.shown("boxes"), app.query) == (["99", "0.95"], {})
 
 
 def test_a_long_rollout_opens_at_its_first_difference():
     app = pasted(HEADER + "".join(f"1,2,2,1,0,{5 if step == 1234 else -1}\n" for step in range(2000)))
-    assert "Â1234 = −1" in readout(app)
-    app.slider("check.window").set_value(1900)
-    assert "Â1900 = −1" in readout(run(app))
+    assert "Â1234 = −1" in app.readout
+    assert "Â1900 = −1" in app.slide("window", 1900).readout
 
 
 def test_reset_forgets_the_data():
-    app = pasted(LEAKING)
-    app.button("tool-reset").click()
-    assert not run(app).text_area[0].value
+    app = pasted(LEAKING).press("tool-reset")
     assert "The example" in app.error[0].value
+    assert "paste it again" in app.go("/check?source=paste").info[0].value
 
 
-def test_resetting_another_page_keeps_the_data():
-    app = go(pasted(LEAKING), "/ppo")
-    app.button("tool-reset").click()
-    assert "leaking" in go(run(app), "/check").error[0].value
+def test_an_upload_survives_another_page_and_its_reset():
+    app = upload(visit("/check?gamma=0.9&lam=0.5"), LEAKING)
+    link = app.link
+    assert "leaking" in app.go("/ppo").press("tool-reset").go(link).error[0].value
+
+
+def test_the_verdict_and_the_snippet_name_the_file_and_its_name_stays_text():
+    app = upload(visit("/check?show=data"), LEAKING, "it's *[a](b)*.csv")
+    assert app.error[0].value.startswith("Your file `it's *[a](b)*.csv`")
+    assert """read_csv("it's *[a](b)*.csv")""" in app.code[-1].value
 
 
 def test_the_writing_snippet_makes_a_file_that_reads_back(tmp_path, monkeypatch):

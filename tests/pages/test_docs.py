@@ -5,7 +5,7 @@ import pytest
 
 from core import diagnosis, rollout
 from tests.harness import ROOT
-from tests.pages.driver import LESSONS, prose, readout, run, visit
+from tests.pages.driver import LESSONS, visit
 
 DOCS = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 APP_LINK = re.compile(r"\(http://localhost:8501(/[^)]*)\)")
@@ -23,9 +23,9 @@ def test_a_link_in_the_guide_opens_and_shows_the_figures_quoted_beside_it(row):
     app = visit(link)
     assert not app.warning
     if "quiz=" in link:
-        next(button for button in app.button if button.key.startswith("guess-")).click()
-        run(app)
-    shown = f"{readout(app)} {prose(app)}"
+        next(button for button in app.button if ".guess-" in button.key).click()
+        app.run()
+    shown = f"{app.readout} {app.prose}"
     assert [figure for figure in re.findall(r"\*\*(−?[\d.]+%?)\*\*", line) if figure not in shown] == []
 
 

@@ -3,22 +3,25 @@ from urllib.parse import urlencode
 
 import numpy as np
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from core import bandit, comparison
-from pages.ui import address, navigation
-from pages.ui.calls import call
-from tests.pages.driver import LESSONS, go, query, readout, run, visit
+from pages.ui.sharing import address
+from pages.ui.sharing.calls import call
+from pages.ui.state.settings import Number
+from tests.harness import ROOT
+from tests.pages.driver import LESSONS, VIEWS, visit
 
 
 @pytest.mark.parametrize("typed", ["", "nan", "-inf", "1e999", "1e30", "0.5_x", "1_" * 5000, "[a](//b) `c` <i>{d}"])
 @pytest.mark.parametrize("page", LESSONS)
 def test_a_bad_value_is_named_and_the_default_shown(page, typed):
     # An empty choice is a valid way to say "none".
-    names = [name for name, each in LESSONS[page].parameters.items() if typed or each.default != ""]
+    names = [name for name, each in LESSONS[page].schema.parameters.items() if typed or each.default != ""]
     app = visit(f"/{page}?{urlencode(dict.fromkeys(names, typed))}")
     assert [each.value.split("`")[1] for each in app.warning] == names
-    assert readout(app) == readout(visit(f"/{page}"))
-    assert query(app) == dict.fromkeys(names, typed)
+    assert app.readout == visit(f"/{page}").readout
+    assert app.query == dict.fromkeys(names, typed)
 
 
 def test_typed_text_stays_inside_one_code_span():
@@ -26,49 +29,64 @@ def test_typed_text_stays_inside_one_code_span():
     assert "的值是 `'![x](//y) # z'`，" in warning.value
 
 
-@pytest.mark.parametrize("link", ["/trajectory?pi=0.5", "/gae?rewards=1_2", "/baseline?win=0.1_0.2_0.3"])
+@pytest.mark.parametrize("link", ["/trajectory?pi=0.5", "/gae?rewards=1_2", "/baseline?pi=0.4_0.6&win=0.1_0.2_0.3"])
 def test_columns_of_unequal_length_are_named(link):
     assert "equally long" in visit(link).warning[0].value
 
 
 def test_a_link_as_people_type_it():
     app = visit("/bandit?win=0.2,0.5,.8&compare=Running,NONE&paired=false&lang=zh-CN&utm_source=slides")
-    assert query(app) == {"win": "0.2_0.5_0.8", "paired": "0", "lang": "zh"}
+    assert app.query == {"win": "0.2_0.5_0.8", "paired": "0", "lang": "zh"}
+
+
+def test_a_policy_alone_is_enough_for_a_link():
+    screen = visit("/baseline?view=lines&pi=0.2_0.3_0.5")
+    assert not screen.warning
+    assert "−0.05 − 0.075 + 0.125 = 0" in screen.readout
+
+
+@pytest.mark.parametrize(("page", "view"), VIEWS)
+def test_minus_zero_is_zero(page, view):
+    names = [each.name for each in LESSONS[page].settings if isinstance(each, Number) and each.low <= 0]
+    signed, plain = (visit(f"/{page}?view={view}&{urlencode(dict.fromkeys(names, zero))}") for zero in ("-0", "0"))
+    assert (signed.query, signed.readout) == (plain.query, plain.readout)
 
 
 def test_a_move_goes_into_the_link_and_a_default_comes_out():
-    app = visit("/ppo?new=0.1")
-    app.slider("ppo.adv").set_value(-2.5)
-    assert query(run(app)) == {"new": "0.1", "adv": "-2.5"}
-    app.slider("ppo.adv").set_value(4.0)
-    assert query(run(app)) == {"new": "0.1"}
+    screen = visit("/ppo?new=0.1")
+    assert screen.slide("adv", -2.5).query == {"new": "0.1", "adv": "-2.5"}
+    assert screen.slide("adv", 4.0).query == {"new": "0.1"}
 
 
-def test_a_move_that_arrives_with_a_stale_address_loses_nothing():
-    app = visit("/ppo")
-    app.slider("ppo.adv").set_value(-2.5)
-    run(app).query_params = {}
-    app.slider("ppo.eps").set_value(0.3)
-    assert query(run(app)) == {"adv": "-2.5", "eps": "0.3"}
+def test_a_slider_that_has_yet_to_hear_of_a_button_does_not_undo_it():
+    screen = visit("/bandit")
+    in_the_browser = screen.app._tree.get_widget_states()
+    screen.press("preset.plus4").app._run(in_the_browser)
+    assert screen.query == {"offset": "4"}
 
 
-def test_settings_survive_another_page_and_do_not_leak_into_it():
-    app = visit("/gae?lam=0.5&view=errors&lang=zh")
-    assert query(go(app, "/train")) == {"lang": "zh"}
-    assert query(go(app, "/gae")) == {"lam": "0.5", "view": "errors", "lang": "zh"}
+def test_settings_do_not_leak_into_another_page():
+    assert visit("/gae?lam=0.5&view=errors").go("/train?lang=zh").query == {"lang": "zh"}
+
+
+@pytest.mark.parametrize("link", ["/ppo?old=0.18", "/ppo?old=0.07", "/ppo?old=0.1&new=0.9", "/bandit?episodes=30"])
+@pytest.mark.parametrize("end", [0, -1])
+def test_letting_go_of_the_knob_leaves_its_range_and_place(link, end):
+    screen = visit(link)
+    positions = screen.knob["values"].split("|")
+    after = screen.type(screen.knob["name"], positions[end]).knob
+    assert (after["values"].split("|"), after["frame"]) == (positions, end % len(positions))
 
 
 def test_switching_language_keeps_every_setting():
-    app = visit("/bandit?compare=fixed_value&view=gap&at=9")
-    app.button("tool-zh").click()
-    assert query(run(app)) == {"compare": "fixed_value", "view": "gap", "at": "9", "lang": "zh"}
+    screen = visit("/bandit?compare=fixed_value&view=gap&at=9").press("tool-zh")
+    assert screen.query == {"compare": "fixed_value", "view": "gap", "at": "9", "lang": "zh"}
 
 
 def test_reset_clears_the_page_and_keeps_the_view_and_the_language():
-    app = visit("/trajectory?pi=0.1&env=0.2&view=tree&n=40&quiz=twice&lang=zh")
-    app.button("tool-reset").click()
-    assert query(run(app)) == {"view": "tree", "lang": "zh"}
-    assert app.slider("trajectory.n").value == 500
+    screen = visit("/trajectory?pi=0.1&env=0.2&view=tree&n=40&quiz=twice&lang=zh").press("tool-reset")
+    assert screen.query == {"view": "tree", "lang": "zh"}
+    assert screen.widget("slider", "n").value == 500
 
 
 @pytest.mark.parametrize(
@@ -83,36 +101,28 @@ def test_reset_clears_the_page_and_keeps_the_view_and_the_language():
     ],
 )
 def test_the_bandits_one_click_experiments(button, expected):
-    app = visit("/bandit")
-    app.button(f"bandit.{button}").click()
-    assert query(run(app)) == expected
+    assert visit("/bandit").press(button).query == expected
 
 
 @pytest.mark.parametrize("page", LESSONS)
 def test_whatever_the_sliders_write_can_be_read_back(page):
-    app = visit(f"/{page}")
+    screen = visit(f"/{page}")
     for end in ("max", "min"):
-        for key in [slider.key for slider in app.slider]:
-            for slider in (each for each in app.slider if each.key == key):
+        for label in [slider.label for slider in screen.slider]:
+            for slider in (each for each in screen.slider if each.label == label):
                 slider.set_value(type(slider.value)(getattr(slider, end)))
-                run(app)
-        elsewhere = visit(f"/{page}?{urlencode(query(app))}")
+                screen.run()
+        elsewhere = visit(screen.link)
         assert not elsewhere.warning
-        assert readout(elsewhere) == readout(app)
+        assert elsewhere.readout == screen.readout
 
 
-def test_the_public_paths():
-    assert navigation.PAGES == (
-        "home",
-        "trajectory",
-        "baseline",
-        "bandit",
-        "gae",
-        "ppo",
-        "continuous",
-        "train",
-        "check",
-    )
+def test_app_py_runs_as_a_plain_script():
+    assert AppTest.from_file(str(ROOT / "app.py"), default_timeout=60).run().title[0].value == "Policy Gradient Lab"
+
+
+def test_every_page_has_a_way_in_for_a_cold_link():
+    assert sorted(path.stem.partition("_")[2] for path in ROOT.glob("pages/[!_]*.py")) == sorted(LESSONS)
 
 
 def test_a_shared_result_cannot_be_changed():

@@ -6,7 +6,7 @@ import pytest
 from core import cells, mistakes
 from pages.text import FOLDER, LANGUAGES, catalogue
 from pages.text.filling import PLACEHOLDER, fill
-from pages.ui.marks import DASHES
+from pages.ui.charts.marks import DASHES
 from tests.harness import ROOT
 
 ENGLISH = catalogue("en")
@@ -29,7 +29,7 @@ def test_no_english_sentence_is_left_in_the_chinese():
 def test_bold_chinese_turns_bold():
     """Markdown leaves ** as it is when punctuation is on its inner side and a letter on its outer."""
     for key, text in catalogue("zh").items():
-        if re.search(r"\.(say|live|five|row|stage)|\.(pulled|sums|autograd|ending)$", key):
+        if re.search(r"\.(say|live)", key):
             continue  # live lines are not Markdown
         pieces = PLACEHOLDER.sub("x", text).split("**")
         for place in range(1, len(pieces), 2):
@@ -67,6 +67,10 @@ def test_every_problem_and_mistake_has_its_words():
         ("{x:.0%}", 0.305001, "31%"),
         ("{x:.3f}", float("-inf"), "−∞"),
         ("{x}", "{x}", "{x}"),
+        ("{x:.3f}", 0.0625, "0.063"),
+        ("{x:.2g}", -0.0625, "−0.063"),
+        ("{x:.2r}", 1.005, "1.01"),
+        ("{x:.0%}", 0.125, "13%"),
     ],
 )
 def test_numbers_are_written_as_people_write_them(template, value, expected):

@@ -1,0 +1,88 @@
+"""A trajectory's probability is a product, and only the policy's factors can be learned."""
+
+import numpy as np
+
+from core import trajectory
+from core.common.arrays import Floats
+from pages.text.digits import AS_GIVEN, cells
+from pages.ui.charts.axes import Axis, categories
+from pages.ui.charts.marks import Mark, bars, text
+from pages.ui.screen import Screen
+from pages.ui.sharing.calls import call
+
+from .settings import ACTIONS, START, STEP, TRANSITIONS
+
+PRODUCT, LOG = ".4g", ".3f"  # one format each, for the chart, the table and the sentence
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def calculator(screen: Screen) -> None:
+    actions, transitions = screen[ACTIONS], screen[TRANSITIONS]
+    with screen.side:
+        start = screen.slider(START)
+        step = screen.slider(STEP, high=len(actions) - 1)
+    knob = screen.entry_knob(ACTIONS, step, label=screen.words("knob", step=str(step).translate(SUBSCRIPTS)))
+
+    swept = trajectory.sweep(start, actions, transitions, step=step, values=knob.values)
+    product, log = swept.product, swept.log
+
+    plot_product(screen, product)
+    _plot_log(screen, log)
+    so_far = {"heading.product": cells(product[:, 2::2].T, PRODUCT), "heading.log": cells(log[:, 2::2].T, LOG)}
+    results = {screen.words(key): each for key, each in so_far.items()}
+    screen.editor((ACTIONS, TRANSITIONS), results, new_row=lambda _: (0.5, 0.5))
+
+    factors = coloured_factors(swept.factors[knob.frame])
+    before, after = " × ".join(factors[: 1 + 2 * step]), " × ".join(factors[2 + 2 * step :])
+    screen.formula("product", before=before, knob=knob.values, after=after, p=product[:, -1], log=log[:, -1])
+    wording = np.where(np.isinf(log[:, -1]), "impossible", "possible")
+    screen.say(wording, policy=swept.policy_part, environment=swept.environment_part)
+    screen.take_home(
+        call(trajectory.sweep, start, actions, transitions, step=step, values=[knob.value]),
+        "result.product[0, -1], result.log[0, -1]",
+        code=(trajectory.probability, trajectory.log_probability, trajectory.factors, trajectory.Running),
+        data=lambda: {
+            "index": np.arange(len(factors)),
+            "factor": swept.factors[knob.frame],
+            "product": product[knob.frame],
+            "log": log[knob.frame],
+        },
+    )
+
+
+def factor_names(count: int) -> list[str]:
+    return [f"{'sa'[index % 2]}{index // 2}".translate(SUBSCRIPTS) for index in range(count)]
+
+
+def coloured_factors(factors: Floats) -> list[str]:
+    tones = ("orange", "blue")
+    return [f'<span class="{tones[at % 2]}">{each}</span>' for at, each in enumerate(cells(factors, AS_GIVEN))]
+
+
+def _bars_by_owner(heights: Floats, labels: np.ndarray, *, dy: int) -> list[Mark]:
+    place = np.arange(heights.shape[1])
+    named = slice(0 if len(place) <= 5 else -1, None)
+    return [
+        bars(place[::2], heights[:, ::2], "orange", opacity=0.5, moving=True),
+        bars(place[1::2], heights[:, 1::2], "blue", moving=True),
+        text(place[named], heights[:, named], labels[:, named], dy=dy, moving=True),
+    ]
+
+
+def plot_product(screen: Screen, product: Floats) -> None:
+    x = categories(None, factor_names(product.shape[1]))
+    screen.plot(
+        "product",
+        x,
+        Axis(None, 0, 1.15),
+        _bars_by_owner(product, cells(product, PRODUCT), dy=-9),
+        text(x.high, None, screen.words("policy"), "blue", align="right"),
+        text(x.high, None, screen.words("environment"), "orange", align="right", row=1),
+    )
+
+
+def _plot_log(screen: Screen, log: Floats) -> None:
+    """No bar can be −∞ long, so there only the label stands."""
+    heights = np.where(np.isinf(log), 0, log)
+    y = Axis(None, 1.2 * min(heights.min(), -1), 0)
+    screen.plot("log", categories(None, factor_names(log.shape[1])), y, _bars_by_owner(heights, cells(log, LOG), dy=10))

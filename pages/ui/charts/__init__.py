@@ -1,0 +1,1 @@
+"""Axes and marks, and the Vega-Lite that draws them."""

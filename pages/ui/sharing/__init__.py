@@ -1,0 +1,1 @@
+"""What leaves the page: the link, its QR code, and the code and data to take home."""

@@ -1,0 +1,1 @@
+"""What surrounds a view: navigation, page anatomy, challenges and theme."""

@@ -1,0 +1,88 @@
+"""The list of pages, and the function that Streamlit runs for each move."""
+
+import gc
+import importlib
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from types import ModuleType
+
+import streamlit as st
+
+from pages.text import Words
+from pages.ui.state import tab
+from pages.ui.state.link import PRESENT, Schema
+from pages.ui.state.visit import Visit, current
+
+from . import theme
+
+# In teaching order. Each name is the page's path, its folder and its text file.
+PAGES = ("home", "trajectory", "baseline", "bandit", "gae", "ppo", "continuous", "train", "check")
+
+
+def module(page: str) -> ModuleType:
+    return importlib.import_module(f"pages.{page}")
+
+
+def _schema(page: str) -> Schema:
+    return module(page).LESSON.schema if page != PAGES[0] else Schema()
+
+
+def main() -> None:
+    if st.get_option("client.showErrorDetails") != "none":  # some hosts override the config file
+        st.set_option("client.showErrorDetails", "none")
+    visit = current()
+    tab.listen(visit, PAGES, _schema)
+
+    if not visit.page:  # the navigation needs the link's language before it can tell which page is open
+        visit.open("", Schema(), tab.requested_query())
+    chosen = _navigation(visit)
+    page = chosen.url_path or PAGES[0]
+    if page != visit.page:
+        if visit.heard:  # Back was pressed with the network down, and only the tab knows of it
+            st.switch_page(visit.page_links[visit.page])
+        visit.open(page, _schema(page), tab.requested_query())
+    st.set_page_config(
+        f"{chosen.title} · {Words(visit.language)('app')}", theme.ICON, layout="wide", initial_sidebar_state="collapsed"
+    )
+    theme.apply(visit.language, presenting=visit.values[PRESENT])
+    chosen.run()
+
+
+def _navigation(visit: Visit) -> st.Page:
+    words = Words(visit.language)
+    visit.page_links = {
+        name: st.Page(partial(_show, visit), title=words(f"{name}.name"), url_path=name, default=name == PAGES[0])
+        for name in PAGES
+    }
+    return st.navigation(list(visit.page_links.values()), position="top")
+
+
+def _show(visit: Visit) -> None:
+    from . import anatomy  # brings Altair and pandas, which `warm_up` loads while the server starts
+
+    words = Words(visit.language, visit.page)
+    if visit.page == PAGES[0]:
+        anatomy.heading(visit, words, words("question"))
+        module(visit.page).show(visit)
+        tab.answer(visit)
+    else:
+        anatomy.show(visit, module(visit.page).LESSON)
+    following = PAGES[(PAGES.index(visit.page) + 1) % len(PAGES)]
+    with st.container(key="onward"):
+        st.page_link(visit.page_links[following], label=words("next"), icon=":material/arrow_forward:")
+
+
+@asynccontextmanager
+async def warm_up(_: object) -> AsyncIterator[None]:
+    """Load the pages while the first browser is still fetching Streamlit."""
+
+    def load() -> None:
+        importlib.import_module(".anatomy", __package__)
+        for page in PAGES:
+            module(page)
+        gc.freeze()  # the libraries live for good, so later collections need not walk them
+
+    threading.Thread(target=load, daemon=True).start()
+    yield

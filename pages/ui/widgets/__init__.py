@@ -1,0 +1,1 @@
+"""Controls, the main knob, and the lines and tables that follow it."""

@@ -1,0 +1,112 @@
+// Picks one of the frames that Python computed: no formula lives here. Streamlit calls this again on new data.
+const ARROWS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
+
+export default function ({ data: bytes, parentElement }) {
+  const data = JSON.parse(new TextDecoder().decode(bytes));
+  const find = (selector) => parentElement.querySelector(selector);
+  const slider = find("input"), play = find(".play"), speed = find(".speed");
+  // `moved`: the frame on screen has not been reported yet.
+  const state = (slider.state ??= { speed: 0, frame: data.frame, moved: false });
+  const values = data.values.split("|"), last = values.length - 1;
+
+  const show = (frame) => {
+    window.knobFrame = state.frame = Math.min(Math.max(frame, 0), last);
+    slider.value = data.low + state.frame * data.step;
+    slider.style.setProperty("--filled", state.frame / (last || 1));
+    slider.ariaValueText = find(".value").textContent = values[state.frame];
+    dispatchEvent(new CustomEvent("knob", { detail: state.frame })); // the charts and live text listen for this
+  };
+  const move = (frame) => {
+    state.moved = true;
+    show(frame);
+  };
+  const preview = () => {
+    const text = values[state.frame].replaceAll("−", "-"), entries = data.parameter.split("_");
+    entries[data.at ?? 0] = text;
+    window.tab.preview(data.name, entries.join("_"));
+    state.previewed = performance.now();
+    return text;
+  };
+  const setPlaying = (playing) => {
+    clearInterval(state.timer);
+    state.timer = playing && setInterval(advance, 1000 / data.speeds[state.speed]);
+    play.ariaLabel = playing ? data.words.pause : data.words.play;
+    play.classList.toggle("playing", Boolean(playing));
+    document.querySelector(".readout")?.setAttribute("aria-busy", Boolean(playing));
+    speed.textContent = data.words.speed.replace("#", data.speeds[state.speed]);
+  };
+  const release = () => {
+    setPlaying(false);
+    if (state.moved) window.tab.enter([data.name, data.at, preview()]);
+    state.moved = false;
+  };
+  const advance = () => {
+    move(state.frame + 1);
+    if (state.frame === last) release();
+    else if (!(performance.now() - state.previewed < 1000)) preview();
+  };
+  const step = (frames) => {
+    move(state.frame + frames);
+    release();
+  };
+
+  slider.oninput = () => {
+    setPlaying(false);
+    move(Math.round((slider.valueAsNumber - data.low) / data.step));
+  };
+  slider.onkeydown = (event) => void (state.keyHeld = event.repeat); // a held key reports once, when it comes up
+  slider.onchange = () => state.keyHeld || release();
+  slider.onkeyup = slider.onpointerup = slider.onblur = () => {
+    state.keyHeld = false;
+    if (!state.timer) release();
+  };
+  play.onclick = () => {
+    if (state.timer) return release();
+    move(state.frame === last ? 0 : state.frame);
+    setPlaying(true);
+  };
+  find(".back").onclick = () => step(-1);
+  find(".forward").onclick = () => step(1);
+  speed.onclick = () => {
+    state.speed = (state.speed + 1) % data.speeds.length;
+    setPlaying(state.timer);
+  };
+
+  state.listeners?.abort();
+  const { signal } = (state.listeners = new AbortController());
+  const listen = (type, listener) => addEventListener(type, listener, { signal, capture: true });
+  // Touching anything else pauses first, so that whatever comes next starts from the frame on screen.
+  for (const type of ["pointerdown", "focusin", "visibilitychange"]) {
+    listen(type, (event) => state.timer && !find(".knob").contains(event.target) && release());
+  }
+  listen("leaving", () => {
+    setPlaying(false);
+    state.moved = false;
+  });
+  // A presenter's arrow keys move the knob wherever the focus is, unless they mean something there.
+  const forTheKnob = (event) =>
+    data.presenting && event.key in ARROWS && !(event.altKey || event.metaKey) &&
+    !event.target.closest("input:not([type=checkbox]), textarea, [role=menu], [role=listbox], [role=dialog]");
+  listen("keydown", (event) => {
+    if (!forTheKnob(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    setPlaying(false);
+    move(state.frame + ARROWS[event.key]);
+  });
+  listen("keyup", (event) => forTheKnob(event) && release());
+
+  Object.assign(slider, { min: data.low, max: +(data.low + last * data.step).toFixed(10), step: data.step });
+  find(".name").textContent = data.label;
+  find(".player").hidden = !data.speeds.length;
+  speed.hidden = data.speeds.length < 2;
+  find(".back").ariaLabel = data.words.back;
+  find(".forward").ariaLabel = data.words.forward;
+  setPlaying(state.timer);
+  // A reply that is older than the last move must not pull the knob back.
+  show(state.moved || data.heard < window.tab?.reports ? state.frame : data.frame);
+  return () => {
+    clearInterval(state.timer);
+    state.listeners.abort();
+  };
+}

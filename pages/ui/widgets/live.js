@@ -1,0 +1,52 @@
+// Fills the slots of Python's markup for the knob's frame, and passes on what is typed. No formula lives here.
+export default function ({ data: bytes, parentElement }) {
+  const data = JSON.parse(new TextDecoder().decode(bytes));
+  const host = (parentElement.live ??= parentElement.appendChild(document.createElement("div")));
+  if (host.markup !== data.markup) host.innerHTML = host.markup = data.markup;
+  const columns = data.columns.map((column) => {
+    let last;
+    return column.split("|").map((entry) => (last = entry || last));
+  });
+  const fit = (box) => (box.style.minWidth = `${box.value.length + 1}ch`);
+
+  const show = () => {
+    const fill = (text) => text.replace(/\{(\d+)\}/g, (_, index) => columns[index][window.knobFrame] ?? columns[index][0]);
+    for (const element of host.querySelectorAll("[data-slot]")) {
+      const { refused, templates, chosen } = data.slots[element.dataset.slot];
+      const text = refused ?? fill(templates[fill(chosen)]);
+      if (!element.name) {
+        if (element.text !== text) element.innerHTML = element.text = text;
+      } else if (!(element.holdUntil > data.heard)) {
+        if (element.type === "checkbox") element.checked = text === "1";
+        else if (element.value !== text) element.value = text;
+        element.setAttribute("aria-invalid", refused !== undefined);
+        if (element.type === "text") fit(element);
+      }
+    }
+  };
+  // A box keeps what is typed in it until the server has heard of it.
+  host.oninput = ({ target }) => {
+    target.holdUntil = Infinity;
+    if (target.type === "text") fit(target);
+  };
+  const enter = ({ target }) => {
+    if (target.holdUntil !== Infinity) return;
+    const text = target.type === "checkbox" ? String(+target.checked) : target.value;
+    window.tab.enter([target.name, target.dataset.at ? +target.dataset.at : null, text]);
+    target.holdUntil = window.tab.reports;
+  };
+  host.onchange = enter;
+  for (const box of host.querySelectorAll("input[type=text]")) {
+    box.onblur = enter;
+    box.onkeydown = (event) => event.key === "Enter" && enter(event);
+    // One tap and typing replaces the number.
+    box.onfocus = () => box.select();
+    box.onpointerdown = () => (box.wasFocused = box === document.activeElement);
+    box.onclick = () => box.wasFocused || box.select();
+  }
+
+  removeEventListener("knob", host.show);
+  addEventListener("knob", (host.show = show));
+  show();
+  return () => removeEventListener("knob", host.show);
+}
