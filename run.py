@@ -2,6 +2,7 @@
 
 python run.py [Streamlit's flags]
 python run.py test [pytest's arguments]
+python run.py test-quick [pytest's arguments]    (the tests that need no browser)
 python run.py lint
 python run.py bench [sections]
 """
@@ -23,6 +24,8 @@ VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 # The same names that tests/harness.py looks for.
 BROWSERS = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+# Each worker starts a server and a Chromium of its own, hence the cap.
+PYTEST = (PYTHON, "-m", "pytest", "--numprocesses=auto", "--maxprocesses=8", "--dist=worksteal")
 
 
 def run(*command: str) -> None:
@@ -30,10 +33,26 @@ def run(*command: str) -> None:
         sys.exit(status)
 
 
+def pip_runs() -> bool:
+    try:
+        return subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def forget_half_installed_packages() -> None:
+    """pip takes a package for installed once its metadata is there, and writes INSTALLER only after unpacking it."""
+    for metadata in list(VENV.glob("**/site-packages/*.dist-info")):
+        if not (metadata / "INSTALLER").exists():
+            shutil.rmtree(metadata)
+
+
 def install(name: str, wanted: str, *arguments: str) -> None:
     """Skipped while `wanted` is unchanged, so that a later start needs no network."""
     receipt = VENV / f"{name}.installed"
     if not receipt.exists() or receipt.read_text("utf-8") != wanted:
+        receipt.unlink(missing_ok=True)  # it stops being true as soon as pip changes anything
+        forget_half_installed_packages()
         run(PYTHON, "-m", "pip", "install", *arguments)
         receipt.write_text(wanted, "utf-8")
 
@@ -50,11 +69,13 @@ def install_browser() -> None:
 
 
 def main(arguments: list[str]) -> None:
-    if not Path(PYTHON).exists():
-        venv.create(VENV, with_pip=True)
+    if not pip_runs():
+        print(f"Setting up {VENV}", flush=True)
+        # As `python -m venv` does: a copy of uv's or Homebrew's interpreter may not find its library.
+        venv.create(VENV, clear=True, symlinks=os.name != "nt", with_pip=True)
     install("app", (ROOT / "requirements.txt").read_text("utf-8"), "-r", "requirements.txt")
     task = arguments[0] if arguments else ""
-    if task not in ("test", "lint", "bench"):
+    if task not in ("test", "test-quick", "lint", "bench"):
         return run(PYTHON, "-m", "streamlit", "run", "app.py", *arguments)
 
     tools = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["dependency-groups"]["dev"]
@@ -63,8 +84,12 @@ def main(arguments: list[str]) -> None:
         run(PYTHON, "-m", "ruff", "check")
         run(PYTHON, "-m", "ruff", "format", "--check")
         return run(PYTHON, "-m", "mypy")
+    if task == "test-quick":
+        return run(*PYTEST, "--ignore=tests/browser", *arguments[1:])
     install_browser()
-    return run(PYTHON, "-m", "pytest" if task == "test" else "tests.benchmarks", *arguments[1:])
+    if task == "test":
+        return run(*PYTEST, *arguments[1:])
+    return run(PYTHON, "-m", "tests.benchmarks", *arguments[1:])
 
 
 if __name__ == "__main__":
