@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from pages.ui.shell import old_browsers
 from pages.ui.shell.navigation import main, warm_up
 
 if __name__ == "__main__":  # a host that runs this file as a plain script
     main()
 else:
-    app = st.App(main, lifespan=warm_up)
+    app = st.App(main, lifespan=warm_up, middleware=[old_browsers.MIDDLEWARE])
