@@ -1,5 +1,5 @@
 """The way in for a cold link to /continuous, on a host that runs app.py as a plain script."""
 
-from pages.ui.shell.navigation import main
+from pages.ui.shell.navigation import main_as_a_script
 
-main()
+main_as_a_script()

@@ -1,6 +1,7 @@
 """Simulated students, who speak Streamlit's websocket protocol and move sliders at random."""
 
 import asyncio
+import json
 import random
 import time
 from dataclasses import dataclass, field
@@ -24,14 +25,14 @@ class Tab:
     def __init__(self, socket, link, record):
         self.socket, self.record = socket, record
         self.page, _, self.query = link.strip("/").partition("?")
-        self.controls, self.text_areas, self.fragment = [], [], ""
+        self.sliders, self.fragment, self.channel, self.reports = [], "", "", 0
 
     async def run(self, widgets=()):
         """One script run, from sending the request until the server says that it has finished."""
         request = BackMsg(rerun_script={"page_name": self.page, "query_string": self.query})
         request.rerun_script.fragment_id = self.fragment
         request.rerun_script.widget_states.widgets.extend(widgets)
-        self.controls, size, start = [], 0, time.perf_counter()
+        self.sliders, size, start = [], 0, time.perf_counter()
         await self.socket.send(request.SerializeToString())
         async with asyncio.timeout(60):
             while True:
@@ -45,23 +46,33 @@ class Tab:
 
     def note(self, element):
         kind = element.WhichOneof("type")
-        if kind in ("slider", "number_input"):
-            self.controls.append(getattr(element, kind))
-        elif kind == "text_area":
-            self.text_areas.append(element.text_area)
+        if kind == "slider":
+            self.sliders.append(element.slider)
+        elif kind == "bidi_component" and element.bidi_component.component_name == "answer":
+            self.channel = element.bidi_component.id
         elif kind == "progress":
             self.record.progress_bars += 1
         elif kind == "exception":
             self.record.errors.append(element.exception.message)
 
+    async def enter(self, **typed):
+        """As the browser tab reports a box or the knob."""
+        self.reports += 1
+        entries = [{"number": self.reports, "name": name, "at": None, "text": text} for name, text in typed.items()]
+        report = {"number": self.reports, "arrived": 0, "entries": entries}
+        states = BackMsg().rerun_script.widget_states
+        states.widgets.add(id=self.channel, json_value=json.dumps({"report": report}))
+        return await self.run(states.widgets)
+
     async def move(self, chance):
-        """One slider goes to a random notch, and the rest back to their defaults."""
-        moved, states = chance.choice(self.controls), BackMsg().rerun_script.widget_states
-        for control in self.controls:
+        """One slider goes to a random notch, and the rest back to their defaults. /check has only typed rates."""
+        if not self.sliders:
+            self.record.moves.append(await self.enter(gamma=f"{chance.random():.3f}"))
+            return
+        moved, states = chance.choice(self.sliders), BackMsg().rerun_script.widget_states
+        for control in self.sliders:
             state = states.widgets.add(id=control.id)
-            if isinstance(control.default, float):  # a typed rate
-                state.double_value = round(chance.random(), 3) if control is moved else control.default
-            elif control is moved:
+            if control is moved:
                 notch = chance.randint(0, round((control.max - control.min) / control.step))
                 state.double_array_value.data.append(round(control.min + notch * control.step, 10))
             else:
@@ -118,8 +129,6 @@ def paste(server, text):
         async with dial(server) as socket:
             tab = Tab(socket, "/check", Record())
             await tab.run()
-            states = BackMsg().rerun_script.widget_states
-            states.widgets.add(id=tab.text_areas[0].id, string_value=text)
-            return await tab.run(states.widgets)
+            return await tab.enter(pasted=text, source="paste")
 
     return asyncio.run(visit())

@@ -1,27 +1,80 @@
 """What a person does on a page, and what they see."""
 
 import io
+import re
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
+import numpy as np
 import zxingcpp
 from PIL import Image
 
 from tests.harness import settle
+
+SCREEN = """() => {
+    const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
+    const text = (element) => element.textContent;
+    return {
+        tab: document.title,
+        heading: all('h1', text),
+        challenge: all('.st-key-challenge', text),
+        knob: all('.knob .value', text),
+        thumb: all('#main-knob', (knob) => [knob.min, knob.max, knob.value]),
+        lines: all('.readout p', text),
+        tables: all('.stMain td', text),
+        boxes: all('.stMain :is(.editable, .st-key-live-boxes) input', (box) => [box.value, box.checked]),
+        sliders: all('.stSlider', (slider) => slider.closest('details') ? null : slider.textContent).filter(Boolean),
+        switches: all('.stCheckbox input', (box) => box.checked),
+        chosen: all('.stButtonGroup :is([aria-checked=true], [aria-pressed=true])', text),
+    };
+}"""
 
 
 def query(page):
     return dict(parse_qsl(urlsplit(page.url).query))
 
 
+def place(page):
+    return urlsplit(page.url).path, query(page)
+
+
 def readout(page):
     return page.locator(".readout").inner_text().replace("\xa0", " ")
+
+
+class Drawing:
+    """Two are equal if no coordinate differs by more than Vega's fitting of a chart to its box can explain."""
+
+    def __init__(self, shapes):
+        self.coordinates = np.array(re.findall(r"-?\d+\.?\d*(?:e-?\d+)?", " ".join(shapes)), float)
+
+    def __eq__(self, other):
+        return self.coordinates.shape == other.coordinates.shape and np.allclose(
+            self.coordinates, other.coordinates, 0.01, 2
+        )
 
 
 def drawing(page):
     """The charts' marks, without the ids that differ from one page load to the next."""
     shapes = "(all) => all.map((shape) => ['d', 'transform'].map((name) => shape.getAttribute(name)) + '')"
-    return page.locator(".stVegaLiteChart .role-mark > *").evaluate_all(shapes)
+    return Drawing(page.locator(".stVegaLiteChart .role-mark > *").evaluate_all(shapes))
+
+
+def screen(page):
+    """Everything on screen that a link promises."""
+    return page.evaluate(SCREEN) | {"drawing": drawing(page)}
+
+
+def go(page, link):
+    """As Back and Forward do it, which spares a test the loading of Streamlit."""
+    page.evaluate(
+        """(link) => {
+            History.prototype.pushState.call(history, null, '', link);
+            dispatchEvent(new PopStateEvent('popstate'));
+        }""",
+        link,
+    )
+    settle(page)
 
 
 def press(page, name, role="button"):
@@ -30,6 +83,7 @@ def press(page, name, role="button"):
 
 
 def hold_knob_at(page, fraction):
+    page.locator("#main-knob").scroll_into_view_if_needed()
     box = page.locator("#main-knob").bounding_box()
     middle = box["y"] + box["height"] / 2
     page.mouse.move(box["x"] + box["width"] / 2, middle)
@@ -38,34 +92,31 @@ def hold_knob_at(page, fraction):
     page.wait_for_timeout(100)
 
 
+def drag_knob(page, fraction):
+    hold_knob_at(page, fraction)
+    page.mouse.up()
+
+
 def nudge(page, label, key="ArrowRight"):
     page.get_by_role("slider", name=label).press(key)
-    page.wait_for_timeout(300)  # Streamlit waits for more keys
     settle(page)
 
 
 def count_messages(page):
-    """A list that grows with each message to the server. It reloads the page, to see its websocket open."""
-    sent = []
-    page.on("websocket", lambda socket: socket.on("framesent", sent.append))
-    page.reload()
-    settle(page)
-    sent.clear()
+    """A list that grows with each message to the server."""
+    sent, debugger = [], page.context.new_cdp_session(page)
+    debugger.on("Network.webSocketFrameSent", sent.append)
+    debugger.send("Network.enable")
     return sent
 
 
-def edit_cell(page, row, column, typed=None):
-    """From the first column, by keyboard. With nothing typed, the cell is a tick box."""
-    page.locator(".stDataFrame").click(position={"x": 12, "y": 35 * (row + 1.5)})
-    for key in [*["ArrowRight"] * column, " " if typed is None else "Enter"]:
-        page.wait_for_timeout(100)
-        page.keyboard.press(key)
-    if typed is not None:
-        page.locator("#portal input, [data-testid=portal] input").fill(typed)
-        page.wait_for_timeout(100)
-        page.keyboard.press("Enter")
-    page.wait_for_timeout(300)
-    settle(page)
+def type_into(page, label, keys, *, then="Enter"):
+    """One click, then real keystrokes."""
+    page.get_by_role("textbox", name=label).click()
+    page.keyboard.type(keys)
+    if then:
+        page.keyboard.press(then)
+        settle(page)
 
 
 def scanned_link(page):
@@ -83,3 +134,27 @@ def upload(page, data):
     page.locator("input[type=file]").set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": data})
     page.wait_for_timeout(300)
     settle(page)
+
+
+def paste(page, text):
+    page.get_by_label("Or paste it").fill(text)
+    press(page, "Check the pasted table")
+
+
+def lose_connection(page, network):
+    network.cut()
+    page.wait_for_function("document.querySelector('.stApp').dataset.testConnectionState !== 'CONNECTED'")
+
+
+def regain_connection(page, network):
+    network.mend()
+    page.wait_for_function(
+        "document.querySelector('.stApp').dataset.testConnectionState === 'CONNECTED'", timeout=90_000
+    )
+    settle(page)
+
+
+def restart_under(page, network):
+    lose_connection(page, network)
+    network.restart()
+    regain_connection(page, network)

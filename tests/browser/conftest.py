@@ -1,9 +1,11 @@
+import contextlib
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from tests import harness
+from tests.browser.network import Network
 
 expect.set_options(timeout=20_000)
 
@@ -21,6 +23,19 @@ def server():
         assert "Traceback" not in server.log.read_text()
 
 
+@pytest.fixture(scope="session")
+def _network():
+    with contextlib.closing(Network()) as network:
+        yield network
+
+
+@pytest.fixture
+def network(_network):
+    _network.mend()
+    yield _network
+    assert "Traceback" not in _network.server.log.read_text()
+
+
 @pytest.fixture
 def open_page(browser, server):
     """Opens a link as a new visitor. Every test also proves that nothing failed and no request left the server."""
@@ -28,7 +43,7 @@ def open_page(browser, server):
 
     def opened(link, *, viewport=harness.PROJECTOR, **options):
         url = link if "://" in link else server.url + link
-        context = browser.new_context(viewport=viewport, has_touch=viewport is harness.PHONE, **options)
+        context = browser.new_context(viewport=viewport, has_touch=viewport["width"] < 600, **options)
         context.set_default_timeout(20_000)
         contexts.append(context)
         page = context.new_page()

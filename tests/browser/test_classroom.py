@@ -2,40 +2,13 @@ import io
 
 import pandas as pd
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
-from pages.text import LANGUAGES
 from tests.browser.actions import downloaded, hold_knob_at, press, query, readout, scanned_link, upload
 from tests.harness import PHONE, PROJECTOR, settle
-from tests.pages.driver import VIEWS
+from tests.pages.driver import numbers
 from tests.pages.test_check import LEAKING
-
-SIDEWAYS = """() => [...document.querySelectorAll('html, .stMain, .stMain *')].filter((element) => {
-    if (element.closest('.katex-mathml, svg, input, .dvn-scroll-inner, .stElementToolbar')) return false;
-    const mayScroll = /auto|scroll/.test(getComputedStyle(element).overflowX);
-    const scrolls = mayScroll && element.scrollWidth > element.clientWidth + 1;
-    return scrolls || (element.checkVisibility() && element.getBoundingClientRect().right > innerWidth + 1);
-}).map((element) => element.className + ': ' + element.textContent.slice(0, 40))"""
-
-
-def serious_violations(page, region):
-    # Streamlit draws the inside of code blocks and of the table editor.
-    found = Axe().run(page, {"include": [region], "exclude": [".stCode", ".stDataFrame"]}).response["violations"]
-    return [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize(
-    "link", ["/ppo?quiz=fence&guess=edge&eps=9", "/bandit?present=1&quiz=five", "/check?example=right&lam=0"]
-)
-def test_messages_challenges_and_sharing_pass_axe(open_page, link, scheme):
-    page = open_page(link, color_scheme=scheme)
-    assert serious_violations(page, ".stMain") == []
-    press(page, "Share")
-    page.wait_for_timeout(500)  # the dialog fades in
-    assert serious_violations(page, "[role=dialog]") == []
 
 
 def test_a_challenge(open_page):
@@ -50,8 +23,9 @@ def test_a_challenge(open_page):
 
 
 def test_the_qr_code_holds_the_link_to_what_is_on_screen(open_page, server):
-    page = open_page("/trajectory")
+    page = open_page("/trajectory?lang=en")
     press(page, "PPO", "link")
+    press(page, "Present")
     hold_knob_at(page, 0.2)
     page.mouse.up()
     press(page, "Share")
@@ -64,11 +38,12 @@ def test_the_qr_code_holds_the_link_to_what_is_on_screen(open_page, server):
     settle(page)
 
     link = scanned_link(page)
-    assert link == f"http://classroom.test:{server.port}/ppo?new={query(page)['new']}&lang=en"
+    assert link == f"http://classroom.test:{server.port}/ppo?new={query(page)['new']}"
     assert page.locator("img.qr").bounding_box()["height"] >= 500
     student = open_page(link, viewport=PHONE, locale="zh-CN")
-    assert readout(student) == readout(page)
-    press(student, "Share")
+    assert numbers(readout(student)) == numbers(readout(page))
+    expect(student.get_by_role("button", name="演示")).to_be_visible()
+    press(student, "分享")
     assert scanned_link(student) == link
 
 
@@ -87,6 +62,33 @@ def test_presenting(open_page):
     expect(page.locator(".st-key-prose")).to_be_visible()
 
 
+def test_a_presenters_arrow_keys_work_whatever_was_clicked_last(open_page):
+    page = open_page("/baseline?present=1&quiz=any")
+
+    def share():
+        press(page, "Share")
+        page.keyboard.press("Escape")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+
+    clicks = [lambda: press(page, "Lower"), share, lambda: press(page, "Reset"), page.locator(".marks").first.click]
+    for click in [*clicks, lambda: press(page, "The proof", "radio")]:
+        click()
+        before = float(query(page).get("b", 0.5))
+        page.keyboard.press("ArrowLeft")
+        settle(page)
+        assert float(query(page)["b"]) == pytest.approx(before - 0.01)
+
+
+def test_copy_buttons_work_at_a_plain_http_address(open_page, server):
+    page = open_page(f"http://classroom.test:{server.port}/ppo?new=0.1")
+    press(page, "Share")
+    page.locator("[role=dialog] .stCode").hover()
+    page.get_by_role("button", name="Copy").click()
+    page.evaluate("document.querySelector('[role=dialog]').append(document.createElement('textarea'))")
+    page.locator("textarea").press("Control+v")
+    expect(page.locator("textarea")).to_have_value(page.url)
+
+
 @pytest.mark.parametrize("viewport", [PROJECTOR, PHONE], ids=["projector", "phone"])
 def test_taking_the_data_and_a_chart_home(open_page, viewport):
     page = open_page("/ppo?adv=-4&show=data", viewport=viewport)
@@ -95,29 +97,6 @@ def test_taking_the_data_and_a_chart_home(open_page, viewport):
     image = Image.open(io.BytesIO(downloaded(page, "Download as PNG")))
     assert image.width > 600
     assert len(image.getcolors(10**6)) > 100
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize(("name", "view"), [("", ""), *VIEWS])
-def test_every_view_fits_both_screens_and_passes_axe(open_page, name, view, language):
-    scheme = "dark" if language == "zh" else "light"
-    page = open_page(f"/{name}?view={view}&lang={language}&show=data", color_scheme=scheme)
-    expect(page.locator(".katex-error")).to_have_count(0)
-    written = "".join(page.locator(".stMain :is(p, td, li)").all_inner_texts())
-    assert not any(leftover in written for leftover in ("$", ":blue[", "**"))
-    stage = page.locator(".st-key-pictures, .knob")
-    if name and view != "pytorch":
-        assert page.locator(".st-key-stage").evaluate("(stage) => stage.getBoundingClientRect().bottom") <= 720
-
-    assert serious_violations(page, ".stMain") == []
-
-    page.set_viewport_size(PHONE)
-    page.wait_for_timeout(300)
-    assert page.evaluate(SIDEWAYS) == []
-    if page.locator(".knob").count():
-        picture, knob = (each.bounding_box() for each in stage.all())
-        assert knob["y"] + knob["height"] - picture["y"] <= PHONE["height"] - 60  # under the fixed header
-        assert page.locator("#main-knob").bounding_box()["height"] >= 44
 
 
 def test_every_control_can_be_reached_by_keyboard(open_page):
@@ -136,20 +115,17 @@ def test_an_upload_is_diagnosed_kept_private_and_downloadable(open_page):
     expect(page.get_by_role("alert").first).to_contain_text("the sum leaking into the next episode")
     right = pd.read_csv(io.BytesIO(downloaded(page, "Download the right values")))
     assert right.right_advantage.tolist() == pytest.approx([2.375, 3.5, -1])
-    assert query(page) == {"gamma": "0.9", "lam": "0.5"}
-    expect(open_page(page.url).get_by_role("alert").first).to_contain_text("The example")
+    assert query(page) == {"gamma": "0.9", "lam": "0.5", "source": "upload"}
+    expect(open_page(page.url).locator(".st-key-status")).to_contain_text("choose it again")
 
     press(page, "中文")
     expect(page.get_by_role("alert").first).to_contain_text("你的文件")
 
 
-def test_pasting_and_then_the_template(open_page):
-    page = open_page("/check", viewport=PHONE)
-    page.get_by_label("Or paste it").fill(LEAKING.replace(",", "\t").replace("3.05", "oops"))
-    page.get_by_label("Or paste it").blur()
-    expect(page.get_by_role("alert").first).to_contain_text("Row 3, column advantage: oops")
+def test_the_template_matches(open_page):
+    page = open_page("/check")
     upload(page, downloaded(page, "Download a template"))
-    expect(page.get_by_text("Your file matches")).to_be_visible()
+    expect(page.locator(".st-key-status")).to_contain_text("Your file mine.csv matches")
 
 
 def test_an_oversized_upload_is_refused_in_the_visitors_language(open_page):

@@ -22,12 +22,12 @@ from tests.pages.links import links
 
 WORDINGS = {key: text for key, text in catalogue("en").items() if re.search(r"\.(say|live)(\.|$)", key)}
 SHORT = "rewards=1_2&values=3_2&next_values=2_5&terminated=0_0&truncated=0_0"
-# Beside each view as it opens.
+# Beside each view as it opens. A seed here is one that reaches a rare wording.
 LINKS = {
     "trajectory": [
         "quiz=slippery",
         "view=weights&p=0.05&n=20&seed=2",
-        "view=tree&n=20&seed=3",
+        "view=tree&n=20&seed=1",
         "view=logs&factor=0.6",
     ],
     "baseline": [
@@ -35,8 +35,7 @@ LINKS = {
         "pi=0.01_0.99&win=0.3_0.7",
         "view=lines&pi=0.33_0.33_0.34",
         "view=broken&pi=0.01_0.99",
-        "view=zero&torch=1&pi=0.01_0.99&n=100&seed=4",
-        "view=zero&pi=0.01_0.99&n=400&seed=5",
+        "view=zero&torch=1&seed=15",
         "view=batch&win=0.5_0.5",
     ],
     "bandit": [

@@ -15,7 +15,7 @@ from pages.ui.state import tab
 from pages.ui.state.link import PRESENT, Schema
 from pages.ui.state.visit import Visit, current
 
-from . import theme
+from . import privacy, theme
 
 # In teaching order. Each name is the page's path, its folder and its text file.
 PAGES = ("home", "trajectory", "baseline", "bandit", "gae", "ppo", "continuous", "train", "check")
@@ -30,8 +30,7 @@ def _schema(page: str) -> Schema:
 
 
 def main() -> None:
-    if st.get_option("client.showErrorDetails") != "none":  # some hosts override the config file
-        st.set_option("client.showErrorDetails", "none")
+    privacy.enforce()
     visit = current()
     tab.listen(visit, PAGES, _schema)
 
@@ -48,6 +47,14 @@ def main() -> None:
     )
     theme.apply(visit.language, presenting=visit.values[PRESENT])
     chosen.run()
+
+
+def main_as_a_script() -> None:
+    """Before any `st.navigation`, Streamlit runs a script as a page of its own, and would then drop its widgets."""
+    if not current().page_links:
+        _navigation(current())
+        st.rerun()
+    main()
 
 
 def _navigation(visit: Visit) -> st.Page:
@@ -84,5 +91,6 @@ async def warm_up(_: object) -> AsyncIterator[None]:
             module(page)
         gc.freeze()  # the libraries live for good, so later collections need not walk them
 
+    privacy.enforce()
     threading.Thread(target=load, daemon=True).start()
     yield

@@ -38,10 +38,10 @@ export default function ({ data: bytes, parentElement }) {
   host.onchange = enter;
   for (const box of host.querySelectorAll("input[type=text]")) {
     box.onblur = enter;
-    box.onkeydown = (event) => event.key === "Enter" && enter(event);
+    box.onkeydown = (event) => void (event.key === "Enter" && enter(event));
     // One tap and typing replaces the number.
     box.onfocus = () => box.select();
-    box.onpointerdown = () => (box.wasFocused = box === document.activeElement);
+    box.onpointerdown = () => void (box.wasFocused = box === document.activeElement);
     box.onclick = () => box.wasFocused || box.select();
   }
 
