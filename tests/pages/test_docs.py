@@ -1,5 +1,8 @@
 import io
 import re
+import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -48,10 +51,31 @@ def test_the_promised_parameters_and_defaults_are_the_apps(page):
     section = (ROOT / "docs/links.md").read_text("utf-8").split(f"## `/{page}`")[1].split("## ")[0]
     lesson, names = LESSONS[page], re.findall(r"`(\w+)`", section.partition("|")[0])
     assert names == [*lesson.view.options, *lesson.quiz.options]
-    promised = dict(re.findall(r"^\| `(\w+)` \| `(.*?)`", section, re.MULTILINE))
+    promised = dict(re.findall(r"^\| `(\w+)` \| (?:`(.*?)`|none)", section, re.MULTILINE))
     assert promised == {each.name: each.write(each.default) for each in lesson.settings}
 
 
 def test_the_formats_example_is_right():
     example = re.search(r"```csv\n(.*?)```", (ROOT / "docs/rollout-format.md").read_text("utf-8"), re.DOTALL)[1]
     assert diagnosis.diagnose(rollout.read_csv(io.BytesIO(example.encode())), gamma=0.9, lam=0.5).matches
+
+
+def test_adding_a_view_as_the_guide_says(tmp_path):
+    for folder in ("core", "pages", "tests"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    guide = (ROOT / "docs/architecture.md").read_text("utf-8").split("## Add a view")[1].split("\n## ")[0]
+    for name, kind, block in re.findall(r"(?:Create|Change) `(.*?)`.*?```(\w+)\n(.*?)```", guide, re.DOTALL):
+        path = tmp_path / name
+        text = block if kind == "python" else path.read_text("utf-8")
+        for hunk in block.split("@@\n") if kind == "diff" else ():
+            old, new = ("".join(line[1:] for line in hunk.splitlines(True) if line[0] != other) for other in "+-")
+            assert text.count(old) == 1, old
+            text = text.replace(old, new)
+        path.write_text(text, "utf-8")
+    script = """
+from tests.pages.driver import visit
+for link in ("/ppo", "/ppo?view=slope&adv=-4&show=data", "/ppo?view=slope&lang=zh&show=code"):
+    print(visit(link).readout)
+"""
+    finished = subprocess.run([sys.executable, "-Xutf8", "-c", script], cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert finished.stdout.splitlines()[1:] == ["At r = 1.5 the slope is −4.", "r = 1.5 处的斜率是 0。"], finished.stderr

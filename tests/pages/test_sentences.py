@@ -67,7 +67,9 @@ LINKS = {
         "view=parts&clip=0",
         "view=parts&normalise=0",
         "view=parts&epochs=2",
-        "view=pipeline&normalise=0",
+        "view=pipeline&normalise=0&batch=1",
+        "view=pipeline&batch=8",
+        "start=0.6&epochs=1&lr=0.01",
     ],
     "check": [],
 }
