@@ -1,4 +1,35 @@
-"""The maths of the lessons: one module per concept, in float64, with no Streamlit and no prose."""
+"""The maths of the lessons, in float64, with no Streamlit and no prose.
+
+Trajectory probability
+    trajectory       p(τ) as a product, and why it is kept as a sum of logs
+    mdp              a world small enough to list every trajectory
+The baseline
+    baseline         the mean and variance of one sample's gradient; V, b* and leave-one-out
+    proof            E[∇ log π · b] = 0, line by line
+REINFORCE on a bandit
+    reinforce        the algorithm
+    bandit           the experiment, and its choice of baselines
+    comparison       baselines side by side, over few seeds or many
+    textbook         Sutton and Barto's ten arms
+From the TD error to GAE
+    gae              δ, Â and the critic's targets
+    tradeoff         the bias and variance that λ trades
+PPO's clip
+    ppo              the ratio, the clipped objective, its gradient and the KL
+    epochs           one batch, reused
+Continuous actions
+    gaussian         a Gaussian policy for one joint
+All of it together
+    corridor         the short corridor and its exact values
+    training         PPO: collect, estimate, improve, refit
+Check my GAE
+    rollout, cells   reading a student's file
+    mistakes         the usual ways to get GAE wrong
+    diagnosis        which of them gives the student's numbers
+    precision        how much of a difference rounding can explain
+
+`torch_reference` repeats some of these in PyTorch, as a check. `common` holds what they share.
+"""
 
 from . import (
     bandit,

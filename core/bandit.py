@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 from .baseline import least_variance, value
 from .common import checks
 from .common.adam import Adam
-from .common.arrays import Floats
+from .common.arrays import Floats, Ints
 from .common.checks import InputError
 from .common.policy import softmax
 from .reinforce import Episode, reinforce
 
 Method = str | float  # "none", "running", "value", "optimal", or a fixed b
 
-EXACT_BASELINES = {"value": value, "optimal": least_variance}
+NAMED_METHODS = ("none", "running", "value", "optimal")
 MOST_VALUES = 10**8  # methods × runs × episodes × arms
 BLOCK = 50  # episodes drawn at a time
 
@@ -36,15 +36,17 @@ class Experiment:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        arms = checks.count("win_probs (its length)", len(checks.vector("win_probs", self.win_probs, 0, 1)), 2, 100)
+        arms = len(checks.vector("win_probs", self.win_probs, 0, 1))
+        checks.count("win_probs (its length)", arms, 2, 100)
         checks.count("methods (their number)", len(self.methods), 1, 10)
         for method in self.methods:
             if not isinstance(method, str):
                 checks.number("baseline", method, -1e6, 1e6)
-            elif method not in ("none", "running", *EXACT_BASELINES):
+            elif method not in NAMED_METHODS:
                 raise InputError("baseline", f'must be "none", "running", "value", "optimal" or a number: {method!r}')
-        size = checks.count("runs", self.runs, 1, 200_000) * (checks.count("episodes", self.episodes, 0, 100_000) + 1)
-        checks.budget("runs × episodes × arms", len(self.methods) * size * arms, MOST_VALUES)
+        runs = checks.count("runs", self.runs, 1, 200_000)
+        episodes = checks.count("episodes", self.episodes, 0, 100_000)
+        checks.budget("runs × episodes × arms", len(self.methods) * runs * (episodes + 1) * arms, MOST_VALUES)
         checks.number("learning_rate", self.learning_rate, 0, 1000)
         checks.number("reward_offset", self.reward_offset, -1e6, 1e6)
         checks.number("averaging_step", self.averaging_step, 0, 1)
@@ -71,44 +73,49 @@ class Experiment:
         return np.concatenate([each.transpose(1, 2, 0) for each in side_by_side], axis=2).copy()
 
 
+def running_average(b: Floats, reward: Floats, step: Floats) -> Floats:
+    """b ← b + step · (r − b): a mean that forgets old rewards. All are [runs].
+
+    Sutton and Barto, Reinforcement Learning (2nd ed.), section 2.5.
+    """
+    return b + step * (reward - b)
+
+
 class Baselines:
-    """Every method's b, side by side. "none" and a fixed number are running averages that never move."""
+    """Each run's b, by its method. "none" and a fixed number are running averages whose step is 0."""
 
     def __init__(self, experiment: Experiment) -> None:
-        methods, runs = experiment.methods, experiment.runs
-        self.average = np.repeat([0.0 if isinstance(method, str) else float(method) for method in methods], runs)
-        self.moves = "running" in methods
-        self.step = np.repeat([experiment.averaging_step * (method == "running") for method in methods], runs)
+        self.methods, runs = experiment.methods, experiment.runs
+        self.uses = {name: np.repeat([method == name for method in self.methods], runs) for name in NAMED_METHODS}
+        self.average = np.repeat([0.0 if isinstance(method, str) else float(method) for method in self.methods], runs)
+        self.step = experiment.averaging_step * self.uses["running"]
         self.reward_means = experiment.reward_means[:, None]
-        self.exact = [
-            (slice(index * runs, (index + 1) * runs), EXACT_BASELINES[method])
-            for index, method in enumerate(methods)
-            if isinstance(method, str) and method in EXACT_BASELINES
-        ]
 
     def __call__(self, probs: Floats, reward: Floats) -> Floats:
-        b = self.average.copy() if self.exact else self.average
-        for columns, formula in self.exact:
-            b[columns] = formula(probs[:, columns], self.reward_means)
-        if self.moves:  # b is used first and updated after, so it never depends on the action just taken
-            self.average = b + self.step * (reward - b)
+        b = self.average
+        if "value" in self.methods:
+            b = np.where(self.uses["value"], value(probs, self.reward_means), b)
+        if "optimal" in self.methods:
+            b = np.where(self.uses["optimal"], least_variance(probs, self.reward_means), b)
+        if "running" in self.methods:  # updated only after b is chosen, so b never depends on the arm just pulled
+            self.average = running_average(self.average, reward, self.step)
         return b
 
 
 def train(experiment: Experiment) -> tuple[Floats, Iterator[Episode]]:
-    """The starting policies, and the episodes that follow."""
+    """The starting policies, as [arms, methods × runs], and the episodes that follow."""
     weight, bias = experiment.starts()
+    logits = weight + bias  # a linear layer on the constant input 1
     win_probs = np.array(experiment.win_probs, dtype=np.float64)
     offset = np.array(float(experiment.reward_offset))
+
+    def pay(arm: Ints, draw: Floats) -> Floats:
+        return (draw < win_probs[arm]) + offset
+
     # Weight and bias get the same gradient and so the same step: their sum, the logit, moves twice as far.
-    adam = Adam(weight.shape, 2 * experiment.learning_rate)
-    return softmax(weight + bias), reinforce(
-        weight + bias,
-        experiment.draws(),
-        pay=lambda arm, draw: (draw < win_probs[arm]) + offset,
-        baseline=Baselines(experiment),
-        step=adam.step,
-    )
+    adam = Adam(logits.shape, 2 * experiment.learning_rate)
+    episodes = reinforce(logits, experiment.draws(), pay=pay, baseline=Baselines(experiment), step=adam.step)
+    return softmax(logits), episodes
 
 
 @dataclass(frozen=True)
@@ -129,9 +136,9 @@ def simulate(
 ) -> Simulation:
     """Train with one baseline. Calls with the same seed are paired, and run i does not depend on `runs`."""
     wins = checks.vector("win_probs", win_probs, 0, 1).tolist()
-    start, rest = train(
-        Experiment(wins, [baseline], runs, episodes, learning_rate, reward_offset, averaging_step, seed=seed)
-    )
+    experiment = Experiment(wins, [baseline], runs, episodes, learning_rate, reward_offset, averaging_step, seed=seed)
+
+    start, rest = train(experiment)
     probs = np.empty((episodes + 1, *start.shape))
     probs[0] = start
     for episode, (_, _, _, after) in enumerate(rest, 1):

@@ -9,7 +9,7 @@ from .baseline import moments, win_variance
 from .common import checks, estimates
 from .common.arrays import Flags, Floats, Ints
 from .common.estimates import Estimate
-from .reinforce import Progress, checkpoints
+from .common.progress import Progress, checkpoints
 
 SMALL_EXPERIMENT = 5  # the number of seeds that a course usually shows
 
@@ -17,6 +17,14 @@ SMALL_EXPERIMENT = 5  # the number of seeds that a course usually shows
 def best_arm(experiment: Experiment) -> int:
     """The arm whose probability is plotted; of equals, the last."""
     return int(np.flatnonzero(experiment.reward_means == experiment.reward_means.max())[-1])
+
+
+def paired_gaps(best: Floats) -> Floats:
+    """The last method's P(best arm) minus the first's, run by run. From [methods, runs, …], gives [runs, …].
+
+    Luck that a pair of runs shares cancels in their difference, so few pairs can show a small effect.
+    """
+    return best[-1] - best[0]
 
 
 @dataclass(frozen=True)
@@ -45,8 +53,8 @@ class Comparison:
 
     @property
     def gaps(self) -> Floats:
-        """The last method's P(best arm) minus the first's, as [runs, episodes + 1]."""
-        return self.best[-1] - self.best[0]
+        """As [runs, episodes + 1]."""
+        return paired_gaps(self.best)
 
     @property
     def gap(self) -> Estimate:
@@ -62,13 +70,14 @@ class Comparison:
 
 def compare(experiment: Experiment) -> Comparison:
     """Train every method and keep every episode."""
-    columns = len(experiment.methods) * experiment.runs
-    checks.budget("runs × episodes", columns * checks.count("episodes", experiment.episodes, 1, 100_000), 10**7)
+    episodes = checks.count("episodes", experiment.episodes, 1, 100_000)
+    checks.budget("runs × episodes", len(experiment.methods) * experiment.runs * episodes)
+
     start, rest = train(experiment)
     arms, rewards, baselines, probs = zip(*rest, strict=True)
 
-    def by_run(episodes: tuple[np.ndarray, ...]) -> np.ndarray:
-        table = np.moveaxis(np.array(episodes), -1, 0)
+    def by_run(by_episode: tuple[np.ndarray, ...]) -> np.ndarray:
+        table = np.moveaxis(np.array(by_episode), -1, 0)
         return table.reshape(len(experiment.methods), experiment.runs, *table.shape[1:])
 
     return Comparison(experiment, by_run((start, *probs)), by_run(arms), by_run(rewards), by_run(baselines))
@@ -87,17 +96,18 @@ class Study:
 def study(experiment: Experiment, progress: Progress | None = None) -> Study:
     """Train on many seeds, keeping about a hundred checkpoints."""
     runs = checks.count("runs", experiment.runs, SMALL_EXPERIMENT, 200_000)
+
     arm = best_arm(experiment)
     probs, rest = train(experiment)
     kept = {0: probs[arm]}
-    for episode, probs in checkpoints(rest, experiment.episodes, max(experiment.episodes // 100, 1), progress):
+    for episode, (*_, probs) in checkpoints(rest, experiment.episodes, about=100, progress=progress):
         kept[episode] = probs[arm].copy()
     best = np.array(list(kept.values())).T.reshape(-1, runs, len(kept))
 
     final = best[..., -1]
     worse_arm = experiment.reward_means < experiment.reward_means[arm]
     misled_runs = worse_arm[probs.argmax(0)].reshape(-1, runs).sum(1)
-    gaps = final[-1] - final[0]
+    gaps = paired_gaps(final)
     small_gaps = gaps[: runs - runs % SMALL_EXPERIMENT].reshape(-1, SMALL_EXPERIMENT).mean(1)
     return Study(
         episodes=np.array(list(kept)),

@@ -21,13 +21,15 @@ BEST_P = 2 - math.sqrt(2)
 def expected_return(p_right: ArrayLike) -> Floats:
     """J(p) = (2p − 4) / (p (1 − p)). A policy with p = 0 or 1 never arrives, and its J is −∞."""
     p = checks.array("p_right", p_right, 0, 1)
+
     with np.errstate(divide="ignore", over="ignore"):
         return (2 * p - 4) / (p * (1 - p))
 
 
 def state_values(p_right: float) -> Floats:
-    """Solve V = −1 + P V for the three states."""
+    """Solve V = −1 + P V for the three states, where P is the chance of moving from one to another."""
     p = checks.number("p_right", p_right, 1e-12, 1 - 1e-12)
+
     arrives = np.eye(GOAL + 1)[NEXT_STATE][..., :GOAL]
     moves = (1 - p) * arrives[:, 0] + p * arrives[:, 1]
     return np.linalg.solve(np.eye(GOAL) - moves, np.full(GOAL, STEP_REWARD))

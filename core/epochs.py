@@ -7,7 +7,7 @@ import numpy as np
 
 from . import ppo
 from .common import checks
-from .common.arrays import Floats
+from .common.arrays import Floats, Ints
 from .common.checks import InputError
 from .common.policy import sample, scores, softmax
 
@@ -49,25 +49,34 @@ class Reuse:
 
 
 def reuse(batch: Batch, *, epsilon: float, clip: bool, learning_rate: float, epochs: int) -> Reuse:
-    """θ ← θ + α · mean(dL/dr · r · ∇ log π), because ∇r = r ∇ log π."""
-    logits = checks.vector("logits", batch.logits, -20, 20)
-    actions = np.array([checks.count("actions", action, 0, len(logits) - 1) for action in batch.actions], np.intp)
-    advantages = checks.vector("advantages", batch.advantages, -1000, 1000, length=len(actions))
-    if not len(actions):
-        raise InputError("actions", "must hold at least one sample")
-    checks.budget("epochs × actions", checks.count("epochs", epochs, 0, 10_000) * len(actions) * len(logits), 10**8)
-    checks.number("learning_rate", learning_rate, 0, 1000)
+    """θ ← θ + α · mean(∇L), again and again on the same samples. Without `clip`, L is r Â alone."""
+    logits, actions, advantages = _checked(batch)
     checks.number("epsilon", epsilon, 0)
-    width = epsilon if clip else checks.LARGEST
+    checks.number("learning_rate", learning_rate, 0, 1000)
+    epochs = checks.count("epochs", epochs, 0, 10_000)
+    checks.budget("actions × logits", len(actions) * len(logits))
+    checks.budget("epochs × logits", epochs * len(logits))
+    checks.budget("epochs × actions × logits", epochs * len(actions) * len(logits), 10**8)
 
+    band = epsilon if clip else ppo.NO_CLIP
     old, rows = softmax(logits), []
     for _ in range(epochs + 1):
         probs = softmax(logits)
         ratios = ppo.ratio(probs, old)
         r = ratios[actions]
-        gradient = (ppo.clipped_slope(r, advantages, epsilon=width) * r) @ scores(probs)[actions] / len(actions)
-        objective = ppo.clipped_objective(r, advantages, epsilon=width).mean()
-        kl = ppo.divergence(old, np.maximum(probs, 1 / checks.LARGEST)).exact
-        rows.append((probs, ratios, objective, gradient, ppo.outside_band(r, epsilon).mean(), kl))
+        gradient = ppo.clipped_gradient(r, advantages, scores(probs, actions), epsilon=band).mean(-1)
         logits = logits + learning_rate * gradient
+
+        objective = ppo.clipped_objective(r, advantages, epsilon=band).mean()
+        clip_fraction = ppo.outside_band(r, epsilon).mean()
+        kl = ppo.divergence(old, np.maximum(probs, ppo.RAREST)).exact
+        rows.append((probs, ratios, objective, gradient, clip_fraction, kl))
     return Reuse(*(np.array(column) for column in zip(*rows, strict=True)))
+
+
+def _checked(batch: Batch) -> tuple[Floats, Ints, Floats]:
+    logits = checks.vector("logits", batch.logits, -20, 20)
+    actions = np.array([checks.count("actions", action, 0, len(logits) - 1) for action in batch.actions], np.intp)
+    if not len(actions):
+        raise InputError("actions", "must hold at least one sample")
+    return logits, actions, checks.vector("advantages", batch.advantages, -1000, 1000, length=len(actions))

@@ -9,9 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .baseline import leave_one_out
 from .common import checks, estimates
 from .common.adam import Adam
-from .common.arrays import Floats
+from .common.arrays import Flags, Floats
+
+LARGEST_LOG_SIGMA = 20.0  # either way from 0: keeps σ and 1/σ finite
 
 
 @dataclass(frozen=True)
@@ -29,30 +32,49 @@ class Joint:
         return self.offset - (action - self.target) ** 2
 
 
-def _policy(mu: ArrayLike, sigma: ArrayLike) -> tuple[Floats, Floats]:
-    return checks.array("mu", mu, -1e6, 1e6), checks.array("sigma", sigma, 1e-12, 1e12)
+def _checked(mu: ArrayLike, sigma: ArrayLike) -> tuple[Floats, Floats]:
+    mu = checks.array("mu", mu, -1e6, 1e6)
+    sigma = checks.array("sigma", sigma, 1e-12, 1e12)
+    checks.elementwise(mu=mu, sigma=sigma)
+    return mu, sigma
+
+
+def _pair(on_mu: Floats, on_log_sigma: Floats) -> Floats:
+    return np.array(np.broadcast_arrays(on_mu, on_log_sigma))
 
 
 def density(action: Floats, mu: ArrayLike, sigma: ArrayLike) -> Floats:
-    centre, width = _policy(mu, sigma)
-    return np.exp(-(((action - centre) / width) ** 2) / 2) / (width * math.sqrt(2 * math.pi))
+    """π(a) = exp(−z² / 2) / (σ √(2π)), where z = (a − μ) / σ, for each action."""
+    action = checks.array("action", action)
+    mu, sigma = _checked(mu, sigma)
+    checks.elementwise(action=action, mu=mu, sigma=sigma)
+
+    z = (action - mu) / sigma
+    return np.exp(-(z**2) / 2) / (sigma * math.sqrt(2 * math.pi))
 
 
 def score(z: Floats, sigma: Floats | float) -> Floats:
-    """∇ log π(a) = (z / σ, z² − 1), where z = (a − μ) / σ."""
-    return np.array([z / sigma, z**2 - 1])
+    """∇ log π(a) = (z / σ, z² − 1), where z = (a − μ) / σ. From […], gives [2, …].
+
+    Sutton and Barto, Reinforcement Learning (2nd ed.), section 13.7.
+    """
+    checks.elementwise(z=z, sigma=sigma)
+
+    return _pair(z / sigma, z**2 - 1)
 
 
 def expected_reward(joint: Joint, mu: ArrayLike, sigma: ArrayLike) -> Floats:
-    """J = c − (μ − a*)² − σ²."""
-    centre, width = _policy(mu, sigma)
-    return joint.reward(centre) - width**2
+    """J = c − (μ − a*)² − σ², for each policy."""
+    mu, sigma = _checked(mu, sigma)
+
+    return joint.reward(mu) - sigma**2
 
 
 def exact_gradient(joint: Joint, mu: ArrayLike, sigma: ArrayLike) -> Floats:
-    """∇J = (−2 (μ − a*), −2 σ²). The offset c is nowhere in it."""
-    centre, width = np.broadcast_arrays(*_policy(mu, sigma))
-    return np.array([-2 * (centre - joint.target), -2 * width**2])
+    """∇J = (−2 (μ − a*), −2 σ²). The offset c is nowhere in it. From […], gives [2, …]."""
+    mu, sigma = _checked(mu, sigma)
+
+    return _pair(-2 * (mu - joint.target), -2 * sigma**2)
 
 
 @dataclass(frozen=True)
@@ -68,14 +90,33 @@ class Samples:
 
 
 def draw(joint: Joint, mus: ArrayLike, sigma: float, *, samples: int, baseline: bool, seed: int = 0) -> Samples:
-    """The same z at each μ, so that the picture moves smoothly. The baseline is b = J."""
-    mu, width = _policy(checks.vector("mus", mus)[:, None], sigma)
-    checks.budget("mus × samples", len(mu) * checks.count("samples", samples, 2, 10**7), 10**7)
+    """Draw a = μ + σ·z and push along ∇ log π(a) · (r − b), with b = J or 0.
+
+    Every μ takes the same z, so that the picture moves smoothly.
+    """
+    mu = checks.vector("mus", mus, -1e6, 1e6)[:, None]
+    sigma = checks.number("sigma", sigma, 1e-12, 1e12)
+    samples = checks.count("samples", samples, 2, 10**7)
+    checks.budget("mus × samples", len(mu) * samples)
+
     z = checks.generator(seed).normal(size=(1, samples))
-    actions = mu + width * z
+    actions = mu + sigma * z
     rewards = joint.reward(actions)
-    signals = rewards - baseline * expected_reward(joint, mu, sigma)
-    return Samples(actions, rewards, signals, score(z, sigma) * signals)
+    b = expected_reward(joint, mu, sigma) if baseline else 0.0
+    signals = rewards - b
+    return Samples(actions, rewards, signals, pushes=score(z, sigma) * signals)
+
+
+def batch_gradient(joint: Joint, mu: Floats, sigma: Floats, z: Floats, *, uses_baseline: Flags | bool) -> Floats:
+    """mean(∇ log π(a) · (r − b)) over a batch, where b is the mean reward of the batch's other samples, or 0.
+
+    `z` is […, batch] and the others are […, 1]. Gives [2, …].
+    """
+    checks.elementwise(z=z, mu=mu, sigma=sigma, uses_baseline=uses_baseline)
+
+    rewards = joint.reward(mu + sigma * z)
+    b = uses_baseline * leave_one_out(rewards.sum(-1, keepdims=True), rewards, z.shape[-1])
+    return (score(z, sigma) * (rewards - b)).mean(-1)
 
 
 @dataclass(frozen=True)
@@ -103,24 +144,26 @@ def train(
     learning_rate: float = 0.02,
     seed: int = 0,
 ) -> Training:
-    """Adam on μ and log σ, on shared draws. The baseline is the mean reward of the batch's other samples."""
-    shape = checks.count("runs", runs, 1, 10**5), checks.count("updates", updates, 1, 10**5)
-    checks.budget("runs × updates × batch", runs * updates * checks.count("batch", batch, 2, 10**5), 10**7)
-    start = np.array([checks.number("mu", mu, -1000, 1000), math.log(checks.number("sigma", sigma, 1e-6, 1000))])
-    noise = checks.generator(seed).normal(size=(*shape, batch))
-    uses_baseline = np.array([0.0, 1.0])[:, None, None]
+    """Adam on μ and log σ, once without a baseline and once with, on the same draws."""
+    mu = checks.number("mu", mu, -1000, 1000)
+    sigma = checks.number("sigma", sigma, 1e-6, 1000)
+    runs = checks.count("runs", runs, 1, 10**5)
+    updates = checks.count("updates", updates, 1, 10**5)
+    batch = checks.count("batch", batch, 2, 10**5)
+    checks.number("learning_rate", learning_rate, 0, 1)
+    checks.budget("runs × updates × batch", runs * updates * batch)
 
-    history = [np.tile(start[:, None, None], (1, 2, runs))]
-    adam = Adam(history[0].shape, checks.number("learning_rate", learning_rate, 0, 1))
+    noise = checks.generator(seed).normal(size=(runs, updates, batch))
+    uses_baseline = np.array([False, True])[:, None, None]
+    theta = np.array([np.full((2, runs), mu), np.full((2, runs), math.log(sigma))])  # [μ and log σ, 2, runs]
+    adam, history = Adam(theta.shape, learning_rate), [theta]
     for z in noise.transpose(1, 0, 2):
-        centre, log_width = history[-1][..., None]
-        width = np.exp(log_width)
-        rewards = joint.reward(centre + width * z)
-        b = uses_baseline * (rewards.sum(-1, keepdims=True) - rewards) / (batch - 1)
-        gradient = (score(np.broadcast_to(z, rewards.shape), width) * (rewards - b)).mean(-1)
-        updated = history[-1] + adam.step(gradient)
-        updated[1] = updated[1].clip(-20, 20)  # keeps σ and 1/σ finite
-        history.append(updated)
+        mus, log_sigmas = theta[..., None]
+        gradient = batch_gradient(joint, mus, np.exp(log_sigmas), np.array([z, z]), uses_baseline=uses_baseline)
+        theta = theta + adam.step(gradient)
+        theta[1] = theta[1].clip(-LARGEST_LOG_SIGMA, LARGEST_LOG_SIGMA)
+        history.append(theta)
+
     mus, log_sigmas = np.moveaxis(np.array(history), 0, -1)
     sigmas = np.exp(log_sigmas)
-    return Training(mus, sigmas, -expected_reward(Joint(joint.target), mus, sigmas))
+    return Training(mus, sigmas, shortfall=-expected_reward(Joint(joint.target), mus, sigmas))

@@ -23,6 +23,7 @@ EXAMPLE = PATHS.tolist().index([0, 0, 1, 0, 0])  # the calculator's opening traj
 def policy_table(first_action_probs: ArrayLike) -> Floats:
     """π(a | s) as [s, a], from the first action's probability in each state."""
     first = checks.vector("first_action_probs", first_action_probs, 0, 1, length=len(START))
+
     return np.column_stack([first, 1 - first])
 
 
@@ -35,22 +36,32 @@ class Enumeration:
     expected_return: float  # J = Σ p · G
 
 
-def enumerate_all(first_action_probs: ArrayLike) -> Enumeration:
-    policy = policy_table(first_action_probs)
-    state, action, following = PATHS[:, :-1:2], PATHS[:, 1::2], PATHS[:, 2::2]
+def path_factors(policy: Floats) -> Floats:
+    """p(s₀), π(a₀|s₀), p(s₁|s₀,a₀), … along every trajectory. From [s, a], gives [trajectories, 5]."""
+    state, action, next_state = PATHS[:, :-1:2], PATHS[:, 1::2], PATHS[:, 2::2]
     factors = np.empty(PATHS.shape)
     factors[:, 0] = START[PATHS[:, 0]]
     factors[:, 1::2] = policy[state, action]
-    factors[:, 2::2] = TRANSITION[state, action, following]
+    factors[:, 2::2] = TRANSITION[state, action, next_state]
+    return factors
+
+
+def enumerate_all(first_action_probs: ArrayLike) -> Enumeration:
+    """J = Σ p(τ) G(τ) over every trajectory, where p(τ) is the product of its factors."""
+    policy = policy_table(first_action_probs)
+
+    factors = path_factors(policy)
     reach = np.cumprod(factors, 1)
     probs = reach[:, -1]
-    return Enumeration(factors, reach, probs, float(probs.sum()), float(probs @ RETURNS))
+    return Enumeration(factors, reach, probs, total=float(probs.sum()), expected_return=float(probs @ RETURNS))
 
 
 def sampled_return(first_action_probs: ArrayLike, *, samples: int, seed: int = 0) -> estimates.Estimate:
     """Play the episodes and take the plain mean of G: likely trajectories already turn up more often."""
     policy = policy_table(first_action_probs)
-    draws = iter(checks.generator(seed).random((1 + 2 * STEPS, checks.count("samples", samples, 2, 10**6))))
+    samples = checks.count("samples", samples, 2, 10**6)
+
+    draws = iter(checks.generator(seed).random((1 + 2 * STEPS, samples)))
     state, returns = sample(START, next(draws)), np.zeros(samples)
     for _ in range(STEPS):
         action = sample(policy[state].T, next(draws))
@@ -72,7 +83,14 @@ def weighting(probs: ArrayLike, returns: ArrayLike, *, samples: int, seed: int =
     """The mean of sampled returns, with and without weighting them by p a second time."""
     p = checks.distribution("probs", probs)
     g = checks.vector("returns", returns, length=len(p))
-    drawn = checks.generator(seed).choice(len(p), checks.count("samples", samples, 10, 10**6), p=p)
+    samples = checks.count("samples", samples, 10, 10**6)
+
+    drawn = checks.generator(seed).choice(len(p), samples, p=p)
     sizes = estimates.growing_sizes(samples)
-    plain, weighted = (estimates.growing_mean(terms[drawn], sizes) for terms in (g, p * g))
-    return Weighting(float(p @ g), float(p**2 @ g), sizes, plain, weighted)
+    return Weighting(
+        exact=float(p @ g),
+        weighted_twice=float(p**2 @ g),
+        sizes=sizes,
+        plain_mean=estimates.growing_mean(g[drawn], sizes),
+        weighted_mean=estimates.growing_mean(p[drawn] * g[drawn], sizes),
+    )

@@ -1,4 +1,7 @@
-"""PPO's clipped objective, L = min(r Â, clip(r, 1 − ε, 1 + ε) Â). Everything works elementwise."""
+"""PPO's clipped objective, its gradient, and how far a policy has moved.
+
+Ratios and advantages pair off entry by entry: one of each per sample, or a single number for all samples.
+"""
 
 from dataclasses import dataclass
 
@@ -7,42 +10,55 @@ from numpy.typing import ArrayLike
 
 from .common import checks
 from .common.arrays import Flags, Floats
-from .common.checks import InputError
+
+RAREST = 1 / checks.LARGEST  # the least probability that may be divided by
+NO_CLIP = checks.LARGEST  # an ε too wide to reach
 
 
 def ratio(new_prob: ArrayLike, old_prob: ArrayLike) -> Floats:
-    """r = π_new(a|s) / π_old(a|s)."""
-    return checks.array("new_prob", new_prob, 0, 1) / checks.array("old_prob", old_prob, 1 / checks.LARGEST, 1)
+    """r = π_new(a|s) / π_old(a|s), for each sample."""
+    new = checks.array("new_prob", new_prob, 0, 1)
+    old = checks.array("old_prob", old_prob, RAREST, 1)
+    checks.elementwise(new_prob=new, old_prob=old)
+
+    return new / old
 
 
 def _checked(ratio: ArrayLike, advantage: ArrayLike, epsilon: float) -> tuple[Floats, Floats]:
-    r, a = checks.array("ratio", ratio, 0), checks.array("advantage", advantage)
+    r = checks.array("ratio", ratio, 0)
+    a = checks.array("advantage", advantage)
+    checks.elementwise(ratio=r, advantage=a)
     checks.number("epsilon", epsilon, 0)
-    try:
-        np.broadcast(r, a)
-    except ValueError:
-        raise InputError("advantage", f"of shape {a.shape} does not fit ratio of shape {r.shape}") from None
     return r, a
-
-
-def terms(ratio: ArrayLike, advantage: ArrayLike, *, epsilon: float) -> tuple[Floats, Floats]:
-    """The unclipped term and the clipped term."""
-    r, a = _checked(ratio, advantage, epsilon)
-    return r * a, clipped_ratio(r, epsilon) * a
 
 
 def clipped_ratio(r: Floats, epsilon: float) -> Floats:
     """clip(r, 1 − ε, 1 + ε)."""
+    checks.number("epsilon", epsilon, 0)
+
     return np.clip(r, 1 - epsilon, 1 + epsilon)
 
 
+def terms(ratio: ArrayLike, advantage: ArrayLike, *, epsilon: float) -> tuple[Floats, Floats]:
+    """The unclipped term r Â, and the clipped term clip(r, 1 − ε, 1 + ε) Â."""
+    r, a = _checked(ratio, advantage, epsilon)
+
+    return r * a, clipped_ratio(r, epsilon) * a
+
+
 def clipped_objective(ratio: ArrayLike, advantage: ArrayLike, *, epsilon: float) -> Floats:
-    return np.minimum(*terms(ratio, advantage, epsilon=epsilon))
+    """L = min(r Â, clip(r, 1 − ε, 1 + ε) Â), for each sample.
+
+    Schulman, Wolski, Dhariwal, Radford and Klimov (2017), "Proximal Policy Optimization Algorithms", equation 7.
+    """
+    unclipped, clipped = terms(ratio, advantage, epsilon=epsilon)
+    return np.minimum(unclipped, clipped)
 
 
 def clipped_slope(ratio: ArrayLike, advantage: ArrayLike, *, epsilon: float) -> Floats:
     """dL/dr: Â wherever the min takes the unclipped term, and 0 where the clipped one is strictly less."""
     r, a = _checked(ratio, advantage, epsilon)
+
     gained_enough = outside_band(r, epsilon) & ((r > 1) == (a > 0))
     return a * ~gained_enough + 0.0  # adding 0.0 turns −0.0 into 0.0
 
@@ -50,11 +66,21 @@ def clipped_slope(ratio: ArrayLike, advantage: ArrayLike, *, epsilon: float) -> 
 def clip_alone_slope(ratio: ArrayLike, advantage: ArrayLike, *, epsilon: float) -> Floats:
     """The slope without the min: 0 on both sides of the band, so a step the wrong way is never undone."""
     r, a = _checked(ratio, advantage, epsilon)
+
     return a * ~outside_band(r, epsilon) + 0.0
+
+
+def clipped_gradient(ratio: Floats, advantage: Floats, score: Floats, *, epsilon: float) -> Floats:
+    """∇L = dL/dr · r · ∇ log π(a), because ∇r = r ∇ log π(a). One for each sample, in the shape of `score`."""
+    checks.elementwise(ratio=ratio, advantage=advantage, score=score)
+
+    return clipped_slope(ratio, advantage, epsilon=epsilon) * ratio * score
 
 
 def outside_band(r: Floats, epsilon: float) -> Flags:
     """The band's edges count as inside, also when division has left 0.16 / 0.2 a hair below 0.8."""
+    checks.number("epsilon", epsilon, 0)
+
     return np.abs(r - 1) > epsilon + 1e-12
 
 
@@ -72,8 +98,12 @@ class Divergence:
 
 
 def divergence(old_probs: ArrayLike, new_probs: ArrayLike) -> Divergence:
-    """KL(old ‖ new), and the two one-sample estimates that have it as their mean under the old policy."""
-    old = checks.distribution("old_probs", checks.vector("old_probs", old_probs, 1 / checks.LARGEST))
-    new = checks.distribution("new_probs", checks.vector("new_probs", new_probs, 1 / checks.LARGEST), length=len(old))
-    r = ratio(new, old)
-    return Divergence(float(old @ np.log(old / new)), -np.log(r), r - 1 - np.log(r))
+    """KL(old ‖ new), and the two one-sample estimates that have it as their mean under the old policy.
+
+    Both policies are [actions]. The estimates are k1 and k3 of Schulman (2020), "Approximating KL Divergence".
+    """
+    old = checks.distribution("old_probs", old_probs, RAREST)
+    new = checks.distribution("new_probs", new_probs, RAREST, length=len(old))
+
+    r = new / old
+    return Divergence(exact=float(old @ np.log(old / new)), plain=-np.log(r), safe=r - 1 - np.log(r))

@@ -1,14 +1,19 @@
-"""The proof that E[∇ log π(a) · b] = 0, with every line evaluated on one logit."""
+"""The proof that E[∇ log π(a) · b] = 0, with every line evaluated on one logit.
+
+Sutton and Barto, Reinforcement Learning (2nd ed.), sections 2.8 and 13.4.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .baseline import per_action
 from .common import checks, estimates
 from .common.arrays import Floats
-from .common.policy import sample, scores, softmax
+from .common.policy import sample, scores_on, softmax
+
+RAREST = 1e-12  # the proof divides by π
+NUDGE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -24,26 +29,47 @@ class Proof:
         return self.summands[0]
 
 
-def evaluate(probs: ArrayLike, baseline: ArrayLike, *, logit: int) -> Proof:
-    """Work out each line by itself. Where b depends on the action, its mean stands outside the sum."""
-    pi = checks.distribution("probs", checks.vector("probs", probs, 1e-12, 1))
-    b = per_action(baseline, len(pi))
-    direction = np.eye(len(pi))[checks.count("logit", logit, 0, len(pi) - 1)]
+def work_out(pi: Floats, b: Floats, logit: int) -> tuple[Floats, Floats]:
+    """Each line of the proof by itself, as [7], and the terms inside its four sums, as [4, actions].
 
-    grad_log_pi = scores(pi)[:, logit]
-    grad_pi = pi * direction - pi * pi[logit]  # the softmax's own derivative
-    nudged_up, nudged_down = (softmax(np.log(pi) + nudge * direction) for nudge in (1e-3, -1e-3))
-    grad_of_total = (nudged_up.sum() - nudged_down.sum()) / 2e-3
-    grad_of_one = 0.0
+    `pi` and `b` are [actions]. Where b depends on the action, its mean stands outside the sum.
+    """
+    checks.elementwise(pi=pi, b=b)
+
+    actions = np.arange(len(pi))
+    grad_log_pi = scores_on(logit, pi, actions)
+    grad_pi = pi * (actions == logit) - pi * pi[logit]  # the softmax's own derivative
     outside = pi @ b
 
     summands = np.array([pi * grad_log_pi * b, pi * grad_log_pi, pi * (grad_pi / pi), grad_pi])
-    sums = summands.sum(1)
-    expectation = np.average(grad_log_pi * b, weights=pi)
-    lines = np.array([expectation, sums[0], *(outside * sums[1:]), outside * grad_of_total, outside * grad_of_one])
+    lines = [
+        np.average(grad_log_pi * b, weights=pi),  # E[∇ log π · b]
+        summands[0].sum(),  # = Σ π ∇ log π · b
+        outside * summands[1].sum(),  # = b Σ π ∇ log π
+        outside * summands[2].sum(),  # = b Σ π (∇π / π)
+        outside * summands[3].sum(),  # = b Σ ∇π
+        outside * _grad_of_total(pi, logit),  # = b ∇ Σ π
+        outside * 0.0,  # = b ∇1
+    ]
+    return np.array(lines), summands
+
+
+def _grad_of_total(pi: Floats, logit: int) -> float:
+    """∇ Σ π, by nudging the logit both ways."""
+    nudge = NUDGE * (np.arange(len(pi)) == logit)
+    return (softmax(np.log(pi) + nudge).sum() - softmax(np.log(pi) - nudge).sum()) / (2 * NUDGE)
+
+
+def evaluate(probs: ArrayLike, baseline: ArrayLike, *, logit: int) -> Proof:
+    """Work out the proof, and find the line at which it breaks. `baseline` is a number, or one per action."""
+    pi = checks.distribution("probs", probs, RAREST)
+    b = checks.per_action("baseline", baseline, actions=len(pi))
+    logit = checks.count("logit", logit, 0, len(pi) - 1)
+
+    lines, summands = work_out(pi, b, logit)
     lines[np.abs(lines) <= 1e-11 * max(np.abs(b).max(), 1)] = 0  # rounding dust
     breaks = np.flatnonzero(~np.isclose(lines[1:], lines[:-1], rtol=1e-6, atol=0))
-    return Proof(summands, float(outside), lines, int(breaks[0]) + 1 if len(breaks) else None)
+    return Proof(summands, float(pi @ b), lines, int(breaks[0]) + 1 if len(breaks) else None)
 
 
 @dataclass(frozen=True)
@@ -55,7 +81,12 @@ class SampledTerm:
 def sampled_term(probs: ArrayLike, baseline: ArrayLike, *, logit: int, samples: int, seed: int = 0) -> SampledTerm:
     """The sample mean of ∇ log π(a) · b, as the sample grows from 10."""
     pi = checks.distribution("probs", probs)
-    action = sample(pi, checks.generator(seed).random(checks.count("samples", samples, 10, 10**6)))
-    terms = scores(pi)[action, checks.count("logit", logit, 0, len(pi) - 1)] * per_action(baseline, len(pi))[action]
+    b = checks.per_action("baseline", baseline, actions=len(pi))
+    logit = checks.count("logit", logit, 0, len(pi) - 1)
+    samples = checks.count("samples", samples, 10, 10**6)
+    checks.budget("probs × samples", len(pi) * samples, 10**9)
+
+    actions = sample(pi, checks.generator(seed).random(samples))
+    terms = scores_on(logit, pi, actions) * b[actions]
     sizes = estimates.growing_sizes(samples)
     return SampledTerm(sizes, estimates.growing_mean(terms, sizes))

@@ -7,14 +7,15 @@ import numpy as np
 
 from .common import checks, estimates
 from .common.arrays import Floats, Ints
-from .reinforce import Progress, checkpoints, reinforce
+from .common.progress import Progress, checkpoints
+from .reinforce import reinforce
 
 ARMS = 10
 VARIANTS = ((0.1, True), (0.4, True), (0.1, False), (0.4, False))  # step size, and whether a baseline is used
 
 
 class MeanSoFar:
-    """The mean of all rewards so far, the current one included."""
+    """The mean of all rewards so far, the current one included. `used` is [runs]: 1 for this baseline, 0 for none."""
 
     def __init__(self, used: Floats) -> None:
         self.used, self.total, self.count = used, np.zeros_like(used), 0
@@ -35,9 +36,13 @@ def figure(
     *, runs: int = 2000, steps: int = 1000, centre: float = 4.0, seed: int = 0, progress: Progress | None = None
 ) -> Figure:
     """Each run draws its arms' means from N(centre, 1); a reward is N(mean, 1). The variants share their draws."""
-    checks.budget("runs × steps", checks.count("runs", runs, 2, 20_000) * checks.count("steps", steps, 1, 10**5), 10**7)
+    runs = checks.count("runs", runs, 2, 20_000)
+    steps = checks.count("steps", steps, 1, 10**5)
+    checks.budget("runs × steps", runs * steps)
+    checks.number("centre", centre, -1000, 1000)
+
     random = checks.generator(seed)
-    means = np.tile(random.normal(checks.number("centre", centre, -1000, 1000), 1, (ARMS, runs)), len(VARIANTS))
+    means = np.tile(random.normal(centre, 1, (ARMS, runs)), len(VARIANTS))
     step_size, used = np.repeat(np.array(VARIANTS, dtype=np.float64).T, runs, axis=1)
     column, best_arm = np.arange(means.shape[1]), means.argmax(0)
 
@@ -53,7 +58,7 @@ def figure(
         step=lambda gradient: step_size * gradient,
     )
     kept = {0: np.full(len(column), 1 / ARMS)}
-    for step, probs in checkpoints(episodes, steps, max(steps // 50, 1), progress):
+    for step, (*_, probs) in checkpoints(episodes, steps, about=50, progress=progress):
         kept[step] = probs[best_arm, column]
     best = np.array(list(kept.values())).T.reshape(len(VARIANTS), runs, -1)
     return Figure(np.array(list(kept)), estimates.mean(best, 1))

@@ -9,17 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .bandit import Experiment
-from .baseline import per_action
 from .common import checks
 from .common.arrays import Floats
+from .common.progress import Progress
 from .comparison import compare
 from .gaussian import Joint
-from .reinforce import Progress
 
 
 def bandit_loop(experiment: Experiment, column: int = 0) -> Floats:
     """One run of REINFORCE, on the engine's own start and draws. Returns the policies, [episodes + 1, arms]."""
     import torch
+
+    checks.count("column", column, 0, len(experiment.methods) * experiment.runs - 1)
 
     method = experiment.methods[column // experiment.runs]
     wins = torch.tensor(experiment.win_probs, dtype=torch.float64)
@@ -68,8 +69,9 @@ class Agreement:
 
 def bandit_agreement(experiment: Experiment, progress: Progress | None = None) -> Agreement:
     """The first run of each method, by the engine and by the loop above."""
-    first_runs = replace(experiment, runs=1)
     checks.budget("methods × episodes", len(experiment.methods) * experiment.episodes, 50_000)
+
+    first_runs = replace(experiment, runs=1)
     loops = []
     for column in range(len(experiment.methods)):
         loops.append(bandit_loop(first_runs, column))
@@ -82,8 +84,10 @@ def baseline_term(probs: ArrayLike, baseline: ArrayLike) -> Floats:
     """Σ π(a) · b · ∇ log π(a) for every logit, with autograd doing the differentiation."""
     import torch
 
-    pi = torch.tensor(checks.distribution("probs", checks.vector("probs", probs, 1e-12, 1)))
-    b = torch.tensor(per_action(baseline, len(pi)))
+    probs = checks.distribution("probs", probs, 1e-12)
+    baseline = checks.per_action("baseline", baseline, actions=len(probs))
+
+    pi, b = torch.tensor(probs), torch.tensor(baseline)
     logits = pi.log().requires_grad_()
     (gradient,) = torch.autograd.grad((pi * b * logits.log_softmax(-1)).sum(), logits)
     return gradient.numpy()
@@ -93,8 +97,12 @@ def ppo_slopes(ratios: ArrayLike, advantage: float, *, epsilon: float) -> Floats
     """d/dr of PPO's objective, and of the clipped term alone, by autograd: [2, ratios]."""
     import torch
 
-    r = torch.tensor(checks.vector("ratios", ratios, 0), requires_grad=True)
-    clipped = r.clamp(1 - checks.number("epsilon", epsilon, 0), 1 + epsilon) * checks.number("advantage", advantage)
+    ratios = checks.vector("ratios", ratios, 0)
+    advantage = checks.number("advantage", advantage)
+    epsilon = checks.number("epsilon", epsilon, 0)
+
+    r = torch.tensor(ratios, requires_grad=True)
+    clipped = r.clamp(1 - epsilon, 1 + epsilon) * advantage
     objective = torch.min(r * advantage, clipped)
     return np.array([torch.autograd.grad(each.sum(), r, retain_graph=True)[0].numpy() for each in (objective, clipped)])
 
@@ -103,11 +111,12 @@ def gaussian_gradient(joint: Joint, mu: float, sigma: float, *, samples: int, b:
     """The sampled gradient for μ and log σ, on the draws that `gaussian.draw` uses."""
     import torch
 
-    checks.vector("mu and b", [mu, b])
+    checks.number("mu", mu)
     checks.number("sigma", sigma, 1e-12)
     checks.count("samples", samples, 1, 10**7)
-    z = torch.tensor(checks.generator(seed).normal(size=samples))
+    checks.number("b", b)
 
+    z = torch.tensor(checks.generator(seed).normal(size=samples))
     output = torch.tensor(np.array([mu, np.log(sigma)]), requires_grad=True)
     policy = torch.distributions.Normal(output[0], output[1].exp())
     action = (policy.mean + policy.stddev * z).detach()  # policy.sample()

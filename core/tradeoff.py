@@ -13,6 +13,8 @@ from . import gae
 from .common import checks, estimates
 from .common.arrays import Floats
 
+MOST_LAMS = 10_001
+
 
 @dataclass(frozen=True)
 class Chain:
@@ -43,19 +45,17 @@ class Errors:
         return int(self.total.argmin())
 
 
-def _lams(lams: ArrayLike) -> Floats:
-    lam = checks.vector("lams", lams, 0, 1)
-    checks.budget("lams (their number)", len(lam), 10_001)
-    return lam[:, None]
-
-
 def exact(chain: Chain, lams: ArrayLike) -> Errors:
-    """bias = Σ γᵏ (1 − λ) λᵏ⁻¹ eₖ for k = 1 … T − 1, and variance = σ² Σ (γλ)²ᵏ for k = 0 … T − 1."""
-    lam, k = _lams(lams), np.arange(chain.horizon)
-    error_weights = chain.gamma ** k[1:] * (1 - lam) * lam ** (k[1:] - 1)
+    """bias = Σ γ (1 − λ) (γλ)ᵏ⁻¹ eₖ for k = 1 … T − 1, and variance = σ² Σ (γλ)²ᵏ for k = 0 … T − 1."""
+    lam = checks.vector("lams", lams, 0, 1)
+    checks.budget("lams (their number)", len(lam), MOST_LAMS)
+
+    weights = gae.delta_weights(chain.gamma, lam, chain.horizon)
+    # eₖ enters δₖ₋₁ as γ eₖ and δₖ as −eₖ, so all but 1 − λ of it cancels.
+    error_weights = chain.gamma * (1 - lam[:, None]) * weights[:, :-1]
     return Errors(
         bias_squared=chain.critic_error**2 * (error_weights**2).sum(1),
-        variance=chain.reward_noise**2 * ((chain.gamma * lam) ** (2 * k)).sum(1),
+        variance=chain.reward_noise**2 * (weights**2).sum(1),
     )
 
 
@@ -68,17 +68,22 @@ class SampledErrors:
 
 def sampled(chain: Chain, lams: ArrayLike, *, critics: int = 400, episodes: int = 4, seed: int = 0) -> SampledErrors:
     """Draw critics, play a few episodes with each, and measure. The true rewards and values are all 0."""
-    shape = checks.count("critics", critics, 2, 10**6), checks.count("episodes", episodes, 2, 10**6), chain.horizon
-    lam = _lams(lams)
-    checks.budget("critics × episodes × horizon", critics * episodes * max(chain.horizon, len(lam)), 10**7)
+    lam = checks.vector("lams", lams, 0, 1)
+    critics = checks.count("critics", critics, 2, 10**6)
+    episodes = checks.count("episodes", episodes, 2, 10**6)
+    checks.budget("lams (their number)", len(lam), MOST_LAMS)
+    checks.budget("critics × episodes × horizon", critics * episodes * chain.horizon)
+    checks.budget("critics × episodes × lams", critics * episodes * len(lam))
+
     random = checks.generator(seed)
-    critic = random.normal(0, chain.critic_error, (critics, 1, chain.horizon + 1)).repeat(episodes, 1)
+    critic = chain.critic_error * random.normal(size=(critics, 1, chain.horizon + 1)).repeat(episodes, 1)
     critic[..., -1] = 0
-    rewards = random.normal(0, chain.reward_noise, shape)
+    rewards = chain.reward_noise * random.normal(size=(critics, episodes, chain.horizon))
 
     deltas = gae.td_errors(rewards.ravel(), critic[..., :-1].ravel(), critic[..., 1:].ravel(), gamma=chain.gamma)
-    weights = (chain.gamma * lam) ** np.arange(chain.horizon)
-    error = np.einsum("cet,lt->cel", deltas.reshape(shape), weights) + critic[..., :1]
+    weights = gae.delta_weights(chain.gamma, lam, chain.horizon)
+    advantage = np.einsum("cet,lt->cel", deltas.reshape(rewards.shape), weights)  # [critics, episodes, lams]
+    error = advantage + critic[..., :1]
 
     variance = error.var(1, ddof=1)
     bias_squared = error.mean(1) ** 2 - variance / episodes  # the square of a noisy mean overshoots by this much

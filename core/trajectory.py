@@ -1,4 +1,7 @@
-"""The probability of one trajectory: p(τ) = p(s₀) · Π π(aₜ|sₜ) · p(sₜ₊₁|sₜ,aₜ)."""
+"""The probability of one trajectory: p(τ) = p(s₀) · Π π(aₜ|sₜ) · p(sₜ₊₁|sₜ,aₜ).
+
+Sutton and Barto, Reinforcement Learning (2nd ed.), section 5.5.
+"""
 
 from dataclasses import dataclass
 
@@ -10,18 +13,21 @@ from .common.arrays import Flags, Floats
 
 
 def factors(initial: float, action_probs: ArrayLike, transition_probs: ArrayLike) -> Floats:
-    """The factors in the order they happen: start, action, transition, action, transition, …"""
+    """The factors in the order they happen: start, action, transition, … From [steps], gives [1 + 2 × steps]."""
+    start = checks.number("initial", initial, 0, 1)
     actions = checks.vector("action_probs", action_probs, 0, 1)
     transitions = checks.vector("transition_probs", transition_probs, 0, 1, length=len(actions))
-    return np.append(checks.number("initial", initial, 0, 1), np.column_stack([actions, transitions]))
+
+    return np.append(start, np.column_stack([actions, transitions]))
 
 
 def probability(initial: float, action_probs: ArrayLike, transition_probs: ArrayLike) -> float:
+    """p(τ) = p(s₀) · Π π(aₜ|sₜ) · p(sₜ₊₁|sₜ,aₜ). Both lists are [steps]."""
     return float(np.prod(factors(initial, action_probs, transition_probs)))
 
 
 def log_probability(initial: float, action_probs: ArrayLike, transition_probs: ArrayLike) -> float:
-    """Σ log(factor), which stays exact long after the product has underflowed to 0."""
+    """log p(τ) = Σ log(factor), which stays exact long after the product has underflowed to 0."""
     return float(_log(factors(initial, action_probs, transition_probs)).sum())
 
 
@@ -58,10 +64,13 @@ def sweep(
     initial: float, action_probs: ArrayLike, transition_probs: ArrayLike, *, step: int, values: ArrayLike
 ) -> Running:
     """One row for each of `values` put in place of the action's probability at `step`."""
-    row, choices = factors(initial, action_probs, transition_probs), checks.vector("values", values, 0, 1)
-    checks.budget("values × steps", len(choices) * len(row), 10**7)
+    row = factors(initial, action_probs, transition_probs)
+    step = checks.count("step", step, 0, len(row) // 2 - 1)
+    choices = checks.vector("values", values, 0, 1)
+    checks.budget("values × steps", len(choices) * len(row))
+
     rows = np.tile(row, (len(choices), 1))
-    rows[:, 1 + 2 * checks.count("step", step, 0, len(row) // 2 - 1)] = choices
+    rows[:, 1 + 2 * step] = choices
     return Running(rows)
 
 
@@ -86,5 +95,12 @@ class Underflow:
 
 def underflow(factor: float, count: int) -> Underflow:
     """The same product in single precision, in double precision, and as a sum of logs."""
-    running = Running(np.full(checks.count("count", count, 1, 10**6), checks.number("factor", factor, 0, 1)))
-    return Underflow(np.cumprod(running.factors, dtype=np.float32).astype(np.float64), running.product, running.log)
+    factor = checks.number("factor", factor, 0, 1)
+    count = checks.count("count", count, 1, 10**6)
+
+    equal_factors = np.full(count, factor)
+    return Underflow(
+        float32=np.cumprod(equal_factors, dtype=np.float32).astype(np.float64),
+        float64=np.cumprod(equal_factors),
+        log=np.cumsum(_log(equal_factors)),
+    )

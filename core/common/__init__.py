@@ -1,1 +1,1 @@
-"""What the lessons share: argument checks, array types, estimates, the softmax policy and Adam."""
+"""What the lessons share: argument checks, array types, estimates, the softmax policy, Adam and progress."""

@@ -1,6 +1,7 @@
 """Argument checks, so that the other modules can read like their formulas."""
 
 import math
+from functools import lru_cache
 from numbers import Integral
 
 import numpy as np
@@ -10,6 +11,7 @@ from .arrays import Flags, Floats
 
 # Far above any reward or value, and small enough that squares and sums stay finite.
 LARGEST = 1e100
+MOST_VALUES = 10**7  # in one table: 80 MB
 
 
 class InputError(ValueError):
@@ -21,11 +23,11 @@ class InputError(ValueError):
 
 
 def number(name: str, value: object, low: float = -LARGEST, high: float = LARGEST) -> float:
-    if isinstance(value, np.ndarray | np.generic) and value.ndim == 0:
+    if isinstance(value, (np.ndarray, np.generic)) and value.ndim == 0:
         value = value.item()
-    if not isinstance(value, int | float) or not low <= value <= high:
+    if not isinstance(value, (int, float)) or not low <= value <= high:
         raise InputError(name, f"must be a number from {low:g} to {high:g}, not {value!r}")
-    return float(value)
+    return value + 0.0  # turns −0.0 into 0.0
 
 
 def count(name: str, value: object, low: int, high: int) -> int:
@@ -41,7 +43,7 @@ def array(name: str, values: ArrayLike, low: float = -LARGEST, high: float = LAR
         raise InputError(name, "must hold numbers only") from None
     if result.size and not (low <= result.min() and result.max() <= high):  # NaN fails both
         raise InputError(name, f"must hold numbers from {low:g} to {high:g}")
-    return result
+    return result + 0.0  # turns −0.0, which passes for 0 but divides like a negative number, into 0.0
 
 
 def vector(
@@ -55,11 +57,17 @@ def vector(
     return result
 
 
-def distribution(name: str, values: ArrayLike, *, length: int | None = None) -> Floats:
-    probs = vector(name, values, 0, 1, length=length)
+def distribution(name: str, values: ArrayLike, low: float = 0, *, length: int | None = None) -> Floats:
+    probs = vector(name, values, low, 1, length=length)
     if not math.isclose(probs.sum(), 1, abs_tol=1e-6):  # admits a float32 softmax
         raise InputError(name, f"must sum to 1, not {probs.sum():g}")
     return probs / probs.sum()
+
+
+def per_action(name: str, values: ArrayLike, *, actions: int) -> Floats:
+    """One number for each action, or a single one that stands for them all."""
+    result = array(name, values)
+    return np.full(actions, result) if result.ndim == 0 else vector(name, result, length=actions)
 
 
 def flags(name: str, values: ArrayLike | None, *, length: int) -> Flags:
@@ -71,11 +79,32 @@ def flags(name: str, values: ArrayLike | None, *, length: int) -> Flags:
     return result == 1
 
 
+def elementwise(**arrays: ArrayLike) -> None:
+    """The arrays must pair off entry by entry. Smaller ones may be repeated, but only to the shape of the largest.
+
+    NumPy would turn shapes [n] and [n, 1] into an n × n table without a word.
+    """
+    shapes = tuple([np.asarray(values).shape for values in arrays.values()])
+    if misfit := _misfit(shapes):
+        (name, shape), (other, full) = ((list(arrays)[index], shapes[index]) for index in misfit)
+        raise InputError(name, f"of shape {shape} does not pair off with {other} of shape {full}")
+
+
+@lru_cache(maxsize=256)  # a training loop asks about the same shapes at every step
+def _misfit(shapes: tuple[tuple[int, ...], ...]) -> tuple[int, int] | None:
+    """The positions of a shape that cannot be repeated to fill the largest, and of the largest."""
+    largest = max(shapes, key=lambda shape: (len(shape), 0 in shape, math.prod(shape)))
+    for shape in shapes:
+        if any(size not in (1, full) for size, full in zip(shape[::-1], largest[::-1], strict=False)):
+            return shapes.index(shape), shapes.index(largest)
+    return None
+
+
 def generator(seed: int, *stream: int) -> np.random.Generator:
     """A private source of draws: nothing in `core` touches a shared random state."""
     return np.random.default_rng([count("seed", seed, 0, 2**64), *stream])
 
 
-def budget(names: str, size: int, limit: int) -> None:
+def budget(names: str, size: int, limit: int = MOST_VALUES) -> None:
     if size > limit:
         raise InputError(names, f"is {size:,}, above the limit of {limit:,}")

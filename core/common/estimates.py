@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats, Ints
-from .checks import InputError
+from .checks import InputError, elementwise
 
 CONFIDENCE = 0.95
 DUST = 1e-12
@@ -33,6 +33,8 @@ class Estimate:
 
     def side_of(self, truth: Floats | float) -> Ints:
         """+1 where the whole interval lies above `truth`, −1 where below, 0 where it holds it."""
+        elementwise(estimate=self.value, truth=truth)
+
         return sign(np.clip(truth, self.low, self.high) - truth)
 
 
@@ -54,6 +56,7 @@ def mean(samples: Floats, axis: int = 0) -> Estimate:
     size = samples.shape[axis]
     if size < 2:
         raise InputError("samples", "must number at least 2 to give an interval")
+
     centre = samples.mean(axis)
     margin = t_critical(size - 1) * samples.std(axis, ddof=1) / math.sqrt(size)
     return Estimate(centre, centre - margin, centre + margin)
@@ -78,7 +81,10 @@ def median(samples: Floats, axis: int = 0) -> Estimate:
     size = samples.shape[axis]
     if size < 6:
         raise InputError("samples", "must number at least 6 to give an interval for the median")
-    tail = np.cumsum([math.comb(size, below) / 2**size for below in range(size)])
+
+    below = np.arange(1, size)
+    log_ways = np.append(0, np.cumsum(np.log((size + 1 - below) / below)))  # log C(n, k): C(n, k) itself overflows
+    tail = np.cumsum(np.exp(log_ways - size * math.log(2)))
     outer = int((tail <= (1 - CONFIDENCE) / 2).sum()) - 1
     ordered = np.sort(samples, axis)
     low, high = np.moveaxis(ordered, axis, 0)[[outer, -1 - outer]]

@@ -16,9 +16,14 @@ def softmax(logits: Floats) -> Floats:
     return weights
 
 
-def scores(probs: Floats) -> Floats:
-    """∇ log π(a) = eₐ − π, as [action a, logit]."""
-    return np.eye(len(probs)) - probs
+def scores(probs: Floats, actions: Ints) -> Floats:
+    """∇ log π(a) = eₐ − π. From [logits] and [samples], gives [logits, samples]."""
+    return (np.arange(len(probs))[:, None] == actions) - probs[:, None]
+
+
+def scores_on(logit: int, probs: Floats, actions: Ints) -> Floats:
+    """One logit's part of ∇ log π(a), in the shape of `actions`."""
+    return (actions == logit) - probs[logit]
 
 
 def sample(probs: Floats, uniform: Floats) -> Ints:
@@ -34,8 +39,12 @@ def sample(probs: Floats, uniform: Floats) -> Ints:
 def with_probability(probs: ArrayLike, action: int, probability: float) -> Floats:
     """Set one action's probability. The others share what is left, in whole hundredths, and none reaches 0."""
     old = checks.vector("probs", probs, 0, 1)
-    others = np.arange(len(old)) != checks.count("action", action, 0, len(old) - 1)
-    spare = round((1 - checks.number("probability", probability, RAREST, 1)) / RAREST) - others.sum()
+    checks.budget("probs (its length)", len(old), round(1 / RAREST))
+    checks.count("action", action, 0, len(old) - 1)
+    checks.number("probability", probability, RAREST, 1)
+
+    others = np.arange(len(old)) != action
+    spare = round((1 - probability) / RAREST) - others.sum()
     claims = np.maximum(old[others] - RAREST, 1e-9)
     edges = np.round(max(spare, 0) * np.cumsum(claims) / claims.sum())
     new = np.zeros_like(old)

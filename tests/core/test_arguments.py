@@ -1,90 +1,299 @@
 """Every public function names the argument at fault, and refuses oversized work before starting it."""
 
+import dataclasses
 import math
 
+import numpy as np
 import pytest
 
-from core import bandit, baseline, corridor, epochs, gae, gaussian, mdp, ppo, textbook, tradeoff, training, trajectory
+from core import (
+    bandit,
+    baseline,
+    comparison,
+    corridor,
+    epochs,
+    gae,
+    gaussian,
+    mdp,
+    ppo,
+    proof,
+    textbook,
+    torch_reference,
+    tradeoff,
+    training,
+    trajectory,
+)
+from core.common import estimates, policy
+
+JOINT = gaussian.Joint()
+RECIPE = training.Recipe(steps=8, batches=3, epochs=1)
+TRAINED = training.train(RECIPE, runs=1)
+PAIR = np.array([0.4, 0.6])
 
 STEPS = {"rewards": [1, 1], "values": [2, 2], "next_values": [2, 2], "gamma": 0.9, "terminated": [0, 1]}
-FACTORS = {"initial": 0.5, "action_probs": [0.5], "transition_probs": [0.5]}
+FACTORS = {"initial": 0.5, "action_probs": [0.5, 0.5], "transition_probs": [0.5, 0.5]}
 SAMPLE = {"ratio": [1, 2], "advantage": [1, -1], "epsilon": 0.2}
+ARMS = {"probs": [0.5, 0.5], "win_probs": [0.3, 0.7]}
+TERM = {"probs": [0.5, 0.5], "baseline": [1, 2]}
+NORMALS = {"mu": [0, 1], "sigma": [1, 2]}
+BANDIT = {"win_probs": [0.3, 0.7], "runs": 2, "episodes": 2, "learning_rate": 0.1, "reward_offset": 0}
+
+# Sound arguments, which the tests spoil one at a time.
 SOUND = {
     trajectory.probability: FACTORS,
     trajectory.log_probability: FACTORS,
-    baseline.gradient_moments: {"probs": [0.5, 0.5], "reward_means": [0, 1], "reward_variances": [1, 1], "baseline": 0},
+    trajectory.sweep: FACTORS | {"step": 0, "values": [0.2, 0.3]},
+    trajectory.underflow: {"factor": 0.5, "count": 3},
+    mdp.enumerate_all: {"first_action_probs": [0.5, 0.5]},
+    mdp.sampled_return: {"first_action_probs": [0.5, 0.5], "samples": 10, "seed": 0},
+    mdp.weighting: {"probs": [0.5, 0.5], "returns": [4, 0], "samples": 10, "seed": 0},
+    baseline.gradient_moments: TERM | {"reward_means": [0, 1], "reward_variances": [1, 1]},
     baseline.optimal_baseline: {"probs": [0.5, 0.5], "reward_means": [0, 1]},
-    bandit.simulate: {
-        "win_probs": [0.3, 0.7],
-        "baseline": "none",
-        "runs": 2,
-        "episodes": 2,
-        "learning_rate": 0.1,
-        "reward_offset": 0,
-        "seed": 0,
-    },
+    baseline.outcomes: ARMS | {"baselines": [0, 1], "reward_offset": 0},
+    baseline.batch_baselines: ARMS | {"largest": 3, "logit": 0, "batches": 4, "seed": 0},
+    proof.evaluate: TERM | {"logit": 0},
+    proof.sampled_term: TERM | {"logit": 0, "samples": 10, "seed": 0},
+    policy.with_probability: {"probs": [0.5, 0.5], "action": 0, "probability": 0.3},
+    bandit.simulate: BANDIT | {"baseline": "running", "averaging_step": 0.1, "seed": 0},
+    textbook.figure: {"runs": 2, "steps": 2, "centre": 4, "seed": 0},
     gae.td_errors: STEPS,
     gae.advantages: STEPS | {"lam": 0.5, "truncated": [0, 0]},
+    gae.breakdown: STEPS | {"lams": [0, 1], "step": 0, "truncated": [0, 0]},
+    gae.delta_weights: {"gamma": 0.9, "lams": [0, 1], "steps": 2},
+    gae.critic_targets: {"advantages": [1, 2], "values": [3, 4]},
+    gae.mismatches: {"values": [1, 2], "next_values": [3, 4], "ends": [0, 1]},
+    gae.one_step: {"rewards": [1, 2], "value": 1, "next_value": 1, "gamma": 0.9, "terminated": 0},
+    tradeoff.Chain: {"horizon": 3, "gamma": 0.9, "reward_noise": 1, "critic_error": 1},
+    tradeoff.exact: {"chain": tradeoff.Chain(), "lams": [0, 1]},
+    tradeoff.sampled: {"chain": tradeoff.Chain(), "lams": [0, 1], "critics": 2, "episodes": 2, "seed": 0},
+    ppo.ratio: {"new_prob": [0.3, 0.7], "old_prob": [0.5, 0.5]},
+    ppo.terms: SAMPLE,
     ppo.clipped_objective: SAMPLE,
     ppo.clipped_slope: SAMPLE,
+    ppo.clip_alone_slope: SAMPLE,
+    ppo.divergence: {"old_probs": [0.5, 0.5], "new_probs": [0.3, 0.7]},
+    epochs.reuse: {"batch": epochs.ONE_SAMPLE, "clip": True, "epsilon": 0.2, "learning_rate": 1, "epochs": 1},
+    gaussian.Joint: {"target": 1, "offset": 0},
+    gaussian.density: NORMALS | {"action": [0, 1]},
+    gaussian.expected_reward: NORMALS | {"joint": JOINT},
+    gaussian.exact_gradient: NORMALS | {"joint": JOINT},
+    gaussian.draw: {"joint": JOINT, "baseline": True, "mus": [0, 1], "sigma": 1, "samples": 2, "seed": 0},
+    gaussian.train: {"joint": JOINT, "mu": 0, "sigma": 1, "runs": 1, "updates": 1, "batch": 2, "learning_rate": 0.1},
     corridor.expected_return: {"p_right": 0.5},
+    corridor.state_values: {"p_right": 0.5},
+    training.Recipe: {
+        "start": 0.5,
+        "lam": 1,
+        "epsilon": 0.2,
+        "epochs": 1,
+        "learning_rate": 1,
+        "steps": 1,
+        "batches": 1,
+    },
+    training.train: {"recipe": RECIPE, "runs": 1},
+    training.contest: {"reference": RECIPE, "changed": RECIPE, "runs": 6},
+    training.surrogates: {"training": TRAINED, "candidates": [0.2, 0.4], "run": 0},
+    training.final_objective: {"training": TRAINED, "batch": 0, "run": 0},
+    torch_reference.baseline_term: TERM,
+    torch_reference.ppo_slopes: {"ratios": [1, 2], "advantage": 1, "epsilon": 0.2},
+    torch_reference.gaussian_gradient: {"joint": JOINT, "mu": 0, "sigma": 1, "samples": 2, "b": 0},
 }
 
 
-@pytest.mark.parametrize(
-    "nonsense", [math.nan, math.inf, "many", [[1], [2, 3]], [math.nan, 1], pytest.param(10**400, id="huge")]
-)
-@pytest.mark.parametrize(("function", "argument"), [(each, name) for each, sound in SOUND.items() for name in sound])
-def test_nonsense_is_refused_by_name(function, argument, nonsense):
+def arguments(*kinds):
+    return pytest.mark.parametrize(
+        ("function", "argument"),
+        [(function, name) for function, sound in SOUND.items() for name in sound if type(sound[name]) in kinds],
+    )
+
+
+def spoiled(function, argument, value):
+    return function(**SOUND[function] | {argument: value})
+
+
+def named(argument):
+    return pytest.raises(ValueError, match=rf"\b{argument}\b")
+
+
+@arguments(int, float, str, list)
+def test_nonsense_is_refused_by_name(function, argument):
     function(**SOUND[function])
-    with pytest.raises(ValueError, match=argument):
-        function(**SOUND[function] | {argument: nonsense})
+    for nonsense in (math.nan, math.inf, -math.inf, "many", [[1], [2, 3]], [math.nan, 1], 10**400):
+        with named(argument):
+            spoiled(function, argument, nonsense)
 
 
 @pytest.mark.parametrize(
-    ("function", "argument", "value"),
+    ("function", "argument", "values"),
     [
-        (trajectory.probability, "initial", 1.1),
-        (trajectory.probability, "action_probs", [-0.1]),
-        (trajectory.probability, "transition_probs", [0.5, 0.5]),
-        (baseline.gradient_moments, "probs", [0.5, 0.6]),
-        (baseline.gradient_moments, "probs", []),
-        (baseline.gradient_moments, "reward_variances", [1, -1]),
-        (baseline.gradient_moments, "baseline", [1, 2, 3]),
-        (bandit.simulate, "win_probs", [0.5]),
-        (bandit.simulate, "runs", 0),
-        (bandit.simulate, "runs", 2.5),
-        (bandit.simulate, "episodes", -1),
-        (bandit.simulate, "learning_rate", -0.1),
-        (bandit.simulate, "seed", -1),
-        (gae.advantages, "gamma", 1.01),
-        (gae.advantages, "lam", -0.01),
-        (gae.advantages, "values", [2]),
-        (gae.advantages, "terminated", [0, 0.5]),
-        (gae.advantages, "truncated", [0]),
-        (ppo.clipped_objective, "ratio", -1),
-        (ppo.clipped_objective, "advantage", [1, 2, 3]),
-        (ppo.clipped_slope, "epsilon", -0.1),
-        (corridor.expected_return, "p_right", 1.5),
+        (trajectory.probability, "initial", [-0.1, 1.1]),
+        (trajectory.probability, "action_probs", [[-0.1, 1], [1.1, 1]]),
+        (trajectory.probability, "transition_probs", [[0.5], [-0.1, 1], [1.1, 1]]),
+        (trajectory.sweep, "step", [-1, 2]),
+        (baseline.gradient_moments, "probs", [[0.5, 0.6], [-0.5, 1.5], []]),
+        (baseline.gradient_moments, "reward_variances", [[1, -1]]),
+        (baseline.gradient_moments, "baseline", [[1, 2, 3]]),
+        (baseline.batch_baselines, "logit", [-1, 2]),
+        (proof.evaluate, "probs", [[0, 1]]),
+        (proof.evaluate, "logit", [-1, 2]),
+        (bandit.simulate, "win_probs", [[0.5], [0.5, 1.1]]),
+        (bandit.simulate, "runs", [0, 2.5]),
+        (bandit.simulate, "episodes", [-1]),
+        (bandit.simulate, "learning_rate", [-0.1]),
+        (bandit.simulate, "seed", [-1]),
+        (gae.advantages, "gamma", [-0.01, 1.01]),
+        (gae.advantages, "lam", [-0.01, 1.01]),
+        (gae.advantages, "values", [[2]]),
+        (gae.advantages, "terminated", [[0, 0.5]]),
+        (gae.advantages, "truncated", [[0]]),
+        (gae.breakdown, "step", [-1, 2]),
+        (ppo.ratio, "old_prob", [0, 1.1]),
+        (ppo.clipped_objective, "ratio", [-1]),
+        (ppo.clipped_objective, "advantage", [[1, 2, 3]]),
+        (ppo.clipped_slope, "epsilon", [-0.1]),
+        (ppo.divergence, "new_probs", [[0, 1], [0.2, 0.3, 0.5]]),
+        (gaussian.draw, "sigma", [0, [1, 2]]),
+        (corridor.expected_return, "p_right", [-0.5, 1.5]),
+        (training.contest, "runs", [5]),
+        (training.final_objective, "batch", [-1, 3]),
+        (training.surrogates, "run", [-1, 1]),
     ],
 )
-def test_an_impossible_value_is_refused_by_name(function, argument, value):
-    with pytest.raises(ValueError, match=argument):
-        function(**SOUND[function] | {argument: value})
+def test_an_impossible_value_is_refused_by_name(function, argument, values):
+    for value in values:
+        with named(argument):
+            spoiled(function, argument, value)
 
 
 @pytest.mark.parametrize(
-    "oversized",
+    ("argument", "batch"),
     [
-        lambda: bandit.simulate([0.3, 0.7], runs=100_000, episodes=100_000),
-        lambda: textbook.figure(runs=20_000, steps=100_000),
-        lambda: training.train(training.Recipe(steps=10_000, batches=1000), runs=10_000),
-        lambda: gaussian.train(gaussian.Joint(), mu=0, sigma=1, runs=10**5, updates=10**5),
-        lambda: tradeoff.sampled(tradeoff.Chain(horizon=1000), [0.5], critics=10**6),
-        lambda: mdp.sampled_return([0.5, 0.5], samples=10**12),
-        lambda: epochs.reuse(epochs.ONE_SAMPLE, epsilon=0.2, clip=True, learning_rate=1, epochs=10**9),
+        ("logits", epochs.Batch((0, 99), (0,), (1,))),
+        ("actions", epochs.Batch((0, 0), (2,), (1,))),
+        ("actions", epochs.Batch((0, 0), (), ())),
+        ("advantages", epochs.Batch((0, 0), (0, 1), (1,))),
     ],
 )
-def test_oversized_work_is_refused(oversized):
+def test_an_impossible_batch_is_refused_by_name(argument, batch):
+    with named(argument):
+        spoiled(epochs.reuse, "batch", batch)
+
+
+def test_recipes_of_different_lengths_cannot_compete():
+    with named("batches"):
+        spoiled(training.contest, "changed", dataclasses.replace(RECIPE, batches=4))
+
+
+@arguments(list)
+def test_a_column_in_place_of_a_list_is_refused_by_name(function, argument):
+    with named(argument):
+        spoiled(function, argument, np.array(SOUND[function][argument])[:, None])
+
+
+@pytest.mark.parametrize(
+    ("formula", "paired"),
+    [
+        (baseline.value, "probs reward_means"),
+        (baseline.least_variance, "probs reward_means"),
+        (baseline.moments, "probs signal_means reward_variances"),
+        (baseline.leave_one_out, "total own size"),
+        (baseline.batch_gradients, "score reward"),
+        (gaussian.score, "z sigma"),
+        (lambda **arrays: gaussian.batch_gradient(JOINT, **arrays), "mu sigma z uses_baseline"),
+        (lambda **arrays: proof.work_out(**arrays, logit=0), "pi b"),
+        (lambda **arrays: ppo.clipped_gradient(**arrays, epsilon=0.2), "ratio advantage score"),
+        (estimates.Estimate(PAIR, PAIR, PAIR).side_of, "truth"),
+    ],
+)
+def test_a_bare_formula_makes_no_table_of_a_row_and_a_column(formula, paired):
+    for argument in paired.split():
+        with named(argument):
+            formula(**dict.fromkeys(paired.split(), PAIR) | {argument: PAIR[:, None]})
+
+
+def test_a_table_too_large_for_memory_is_refused_like_a_small_one():
+    with pytest.raises(ValueError, match=r"ratio of shape \(100000,\) .* advantage of shape \(100000, 1\)"):
+        ppo.clipped_objective(np.ones(10**5), np.ones((10**5, 1)), epsilon=0.2)
+
+
+@pytest.mark.parametrize(("large", "small"), [((3,), ()), ((3,), (1,)), ((0,), (1,)), ((2, 3), (3,)), ((2, 3), (2, 1))])
+def test_a_smaller_array_may_be_repeated_to_fill_a_larger(large, small):
+    for first, second in ((large, small), (small, large)):
+        assert np.array_equal(gae.critic_targets(np.ones(first), np.ones(second)), np.full(large, 2))
+
+
+def outcome(function, argument, value):
+    """Every number in the result, or the refusal."""
+    try:
+        result = spoiled(function, argument, value)
+    except ValueError as error:
+        return str(error).replace("-0.0", "0.0")
+    return dataclasses.asdict(result) if dataclasses.is_dataclass(result) else result
+
+
+@arguments(int, float, list)
+def test_minus_zero_is_zero(function, argument):
+    zeros = [[zero, 1] if isinstance(SOUND[function][argument], list) else zero for zero in (-0.0, 0.0)]
+    if dataclasses.is_dataclass(function):  # it keeps what it was given, and −0.0 == 0.0
+        assert outcome(function, argument, zeros[0]) == outcome(function, argument, zeros[1])
+    else:
+        np.testing.assert_equal(*(outcome(function, argument, zero) for zero in zeros))
+
+
+@pytest.mark.parametrize("spread", ["reward_noise", "critic_error"])
+def test_a_chain_with_a_spread_of_minus_zero_can_be_sampled(spread):
+    minus, plus = (tradeoff.sampled(tradeoff.Chain(**{spread: zero}), [0.5]).total.value for zero in (-0.0, 0.0))
+    assert minus == plus
+
+
+MANY = np.full(50_000, 1 / 50_000)
+LONG_RECIPE = training.Recipe(steps=10_000, batches=3, epochs=1000)
+
+
+@pytest.mark.parametrize(
+    ("function", "oversized"),
+    [
+        (trajectory.sweep, {"action_probs": MANY, "transition_probs": MANY, "values": MANY}),
+        (trajectory.underflow, {"count": 10**12}),
+        (mdp.sampled_return, {"samples": 10**12}),
+        (mdp.weighting, {"samples": 10**12}),
+        (baseline.outcomes, {"probs": MANY, "win_probs": MANY}),
+        (baseline.outcomes, {"probs": MANY, "win_probs": MANY, "baselines": []}),
+        (baseline.batch_baselines, {"largest": 1000, "batches": 10**6}),
+        (baseline.batch_baselines, {"probs": MANY, "win_probs": MANY, "batches": 10**6}),
+        (proof.sampled_term, {"probs": MANY, "baseline": 1, "samples": 10**6}),
+        (policy.with_probability, {"probs": MANY}),
+        (bandit.simulate, {"runs": 100_000, "episodes": 100_000}),
+        (textbook.figure, {"runs": 20_000, "steps": 100_000}),
+        (gae.delta_weights, {"lams": MANY, "steps": 50_000}),
+        (gae.breakdown, dict.fromkeys(("rewards", "values", "next_values", "lams"), MANY) | {"terminated": None}),
+        (tradeoff.exact, {"lams": MANY}),
+        (tradeoff.sampled, {"chain": tradeoff.Chain(horizon=1000), "critics": 10**6}),
+        (tradeoff.sampled, {"lams": MANY[:10_000], "critics": 10**5}),
+        (epochs.reuse, {"epochs": 10**9}),
+        (epochs.reuse, {"batch": epochs.Batch(MANY, [0] * len(MANY), MANY), "epochs": 0}),
+        (epochs.reuse, {"batch": epochs.Batch(MANY, [0], [1]), "epochs": 1000}),
+        (epochs.reuse, {"batch": epochs.Batch((0, 0), [0] * len(MANY), MANY), "epochs": 10_000}),
+        (gaussian.draw, {"mus": MANY, "samples": 10**6}),
+        (gaussian.train, {"runs": 10**5, "updates": 10**5}),
+        (training.Recipe, {"epochs": 1000, "batches": 1000}),
+        (training.train, {"recipe": training.Recipe(steps=10_000, batches=1000), "runs": 10_000}),
+        (training.contest, {"changed": LONG_RECIPE, "runs": 100}),
+        (training.surrogates, {"candidates": np.zeros(10**6)}),
+    ],
+)
+def test_oversized_work_is_refused(function, oversized):
     with pytest.raises(ValueError, match=r"above the limit|whole number from"):
-        oversized()
+        function(**SOUND[function] | oversized)
+
+
+@pytest.mark.parametrize("function", [comparison.compare, torch_reference.bandit_agreement])
+def test_an_experiment_too_long_to_keep_whole_is_refused(function):
+    with pytest.raises(ValueError, match=r"episodes .* above the limit"):
+        function(bandit.Experiment((0.3, 0.7), runs=100, episodes=100_000))
+
+
+def test_many_actions_need_no_table_of_every_action_against_every_logit():
+    assert proof.evaluate(MANY, 2, logit=1).broken_line is None
+    reused = spoiled(epochs.reuse, "batch", epochs.Batch(np.zeros(len(MANY)), [0], [1]))
+    assert reused.gradient[0, 0] == pytest.approx(1 - MANY[0])
