@@ -110,3 +110,55 @@ def test_the_variance_along_training_is_each_episodes_own():
 def test_extreme_settings_stay_finite(method):
     probs = simulate([0, 1], baseline=method, learning_rate=1000, reward_offset=1e6, episodes=300).probs
     assert probs.sum(-1) == approx(1)
+
+
+def test_adams_memory_can_move_an_arm_against_its_signal():
+    # Arm A rises, falls, falls, rises and rises, under the signals +, +, −, − and 0; then arm B falls under +.
+    a = np.array([0.5, 0.6, 0.5, 0.4, 0.5, 0.6, 0.7])
+    pulls = np.array([[0, 0, 0, 0, 0, 1], [1, 1, 0, 0, 1, 1], [0, 0, 1, 1, 1, 0]])[:, None, None]
+    by_hand = comparison.Comparison(Experiment((0.3, 0.7)), np.stack([a, 1 - a], -1)[None, None], *pulls)
+    assert by_hand.against_signal[0, 0].tolist() == [False, True, False, True, False, True]
+
+    trained = comparison.compare(Experiment((0.3, 0.7))).against_signal
+    assert not trained[..., 0].any()  # at the first pull there is nothing to remember
+    assert trained[1].any()
+
+
+@pytest.mark.parametrize(("wins", "best"), [((0.9, 0.1, 0.2), 0), ((0.1, 0.2, 0.9), 2), ((0.5, 0.5, 0.5, 0.1), 2)])
+def test_the_best_arm_is_the_last_of_those_that_pay_most(wins, best):
+    assert comparison.best_arm(Experiment(wins)) == best
+
+
+def test_a_study_sums_up_the_runs_that_a_comparison_keeps_whole():
+    experiment = Experiment((0.6, 0.4, 0.6), ("none", 0.5, "running"), runs=43, episodes=205, reward_offset=3)
+    whole, reported = comparison.compare(experiment), []
+    study = comparison.study(experiment, reported.append)
+    ends = whole.probs[:, :, -1]
+    gaps = ends[2, :, 2] - ends[0, :, 2]
+    assert study.episodes.tolist() == [*range(0, 205, 2), 205]
+    assert reported == approx(study.episodes[1:] / 205)
+    assert study.best.value == approx(whole.best.mean(1)[:, study.episodes])
+    assert study.final == approx(np.sort(ends[..., 2]))
+    assert study.misled.value == approx((ends.argmax(-1) == 1).mean(1))  # the first arm is as good as the last
+    assert [study.gap.value, whole.gap.value[-1]] == approx([gaps.mean()] * 2)
+    assert study.small_wins.value == np.mean([gaps[first : first + 5].sum() > 0 for first in range(0, 40, 5)])
+
+
+def test_a_comparison_records_what_each_pull_paid():
+    result = comparison.compare(Experiment((0, 1), episodes=20, reward_offset=3))
+    assert np.array_equal(result.rewards, result.arms + 3)
+
+
+def test_the_textbooks_baseline_includes_the_current_reward():
+    mean_so_far = textbook.MeanSoFar(used=np.array([1.0, 0]))
+    assert [mean_so_far(None, np.full(2, reward)).tolist() for reward in (4, 2, 9)] == [[4, 0], [3, 0], [5, 0]]
+
+
+def test_the_textbooks_baseline_makes_the_centre_irrelevant():
+    reported = []
+    low, high = (textbook.figure(runs=20, steps=101, centre=each, progress=reported.append) for each in (0, 4))
+    assert low.steps.tolist() == [*range(0, 101, 2), 101]
+    assert reported == approx(np.tile(low.steps[1:] / 101, 2))
+    assert low.best.value[:, 0] == approx(0.1)
+    assert high.best.value[:2] == approx(low.best.value[:2])
+    assert (high.best.value[2:, -1] != low.best.value[2:, -1]).all()

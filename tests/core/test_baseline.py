@@ -113,3 +113,44 @@ def test_moving_one_probability_keeps_a_distribution(bandit, percent):
     assert probs.sum() == approx(1, abs=1e-12)
     assert probs.min() >= policy.RAREST
     assert probs[0] == approx(min(percent, 101 - len(probs)) / 100)
+
+
+def test_an_offset_moves_every_reward_as_a_baseline_would():
+    shifted = baseline.outcomes([0.1, 0.9], WINS, [4, 6], reward_offset=4)
+    assert shifted.reward.tolist() == [4, 5, 4, 5]
+    assert shifted.variance == approx([0.058608, 0.533808])
+
+
+def test_leaving_one_out_gives_the_others_mean():
+    rewards = np.array([1.0, 0, 0, 0])
+    assert rewards - baseline.leave_one_out(rewards.sum(), rewards, 4) == approx([1, -1 / 3, -1 / 3, -1 / 3])
+
+
+@given(st.lists(st.tuples(st.floats(-1, 1), st.sampled_from([0.0, 1.0])), min_size=2, max_size=6))
+def test_batch_gradients_match_a_loop_over_the_samples(samples):
+    score, reward = np.array(samples).T
+    included, left_out = baseline.batch_gradients(score[:, None], reward[:, None])
+    for size in range(2, len(samples) + 1):
+        s, r = score[:size], reward[:size]
+        others = [np.delete(r, index).mean() for index in range(size)]
+        assert included[size - 2, 0] == approx(np.mean(s * (r - r.mean())), abs=1e-12)
+        assert left_out[size - 2, 0] == approx(np.mean(s * (r - others)), abs=1e-12)
+
+
+def test_the_proofs_worked_terms():
+    # On the second logit, ∇ log π = (−0.8, 0.2) and ∇π = (−0.16, 0.16).
+    result = proof.evaluate([0.2, 0.8], [1, 3], logit=1)
+    assert result.summands == approx(np.array([[-0.16, 0.48], [-0.16, 0.16], [-0.16, 0.16], [-0.16, 0.16]]))
+    assert result.terms == approx([-0.16, 0.48])
+    assert result.outside == approx(2.6)
+    assert result.lines == approx([0.32, 0.32, 0, 0, 0, 0, 0])
+
+
+def test_the_sample_mean_of_an_action_dependent_baseline_misses_zero():
+    sampled = proof.sampled_term([0.2, 0.8], [1, 3], logit=1, samples=20_000)
+    assert sampled.sizes[-1] == 20_000
+    assert sampled.mean.value[-1] == approx(0.32, abs=0.02)
+
+
+def test_the_other_actions_keep_their_proportions_above_the_rarest():
+    assert policy.with_probability([0.11, 0.58, 0.31], 1, 0.18).tolist() == [0.21, 0.18, 0.61]

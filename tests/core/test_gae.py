@@ -77,3 +77,30 @@ def test_sampled_errors_agree_with_the_exact_ones(chain):
         estimate = getattr(sampled, name)
         assert (abs(estimate.value - getattr(exact, name)) < 2 * estimate.margin).all()
         assert (estimate.margin < 0.03 * exact.total).all()
+
+
+def test_the_weights_fall_by_gamma_lambda_at_each_step():
+    assert gae.delta_weights(0.5, [0, 0.5, 1], 3).tolist() == [[1, 0, 0], [1, 0.25, 0.0625], [1, 0.5, 0.25]]
+
+
+@pytest.mark.parametrize(
+    ("step", "weights", "last_step", "finished"),
+    [(0, [1, 0.45, 0, 0, 0], 1, False), (2, [0, 0, 1, 0, 0], 2, True), (3, [0, 0, 0, 1, 0.45], 4, False)],
+)
+def test_a_breakdown_says_where_and_why_the_sum_stops(step, weights, last_step, finished):
+    flags = {"terminated": [0, 0, 1, 0, 0], "truncated": [0, 1, 0, 0, 0]}
+    parts = gae.breakdown([1] * 5, [2] * 5, [2, 5, 2, 2, 2], gamma=0.9, lams=[0.5], step=step, **flags)
+    assert parts.deltas == approx([0.8, 3.5, -1, 0.8, 0.8])
+    assert parts.weights[0] == approx(weights)
+    assert parts.advantage == approx([np.dot(weights, [0.8, 3.5, -1, 0.8, 0.8])])
+    assert (parts.last_step, parts.finished) == (last_step, finished)
+
+
+def test_either_flag_ends_an_episode():
+    assert gae.episode_ends([0, 1, 0, 1], [0, 0, 1, 1], 4).tolist() == [False, True, True, True]
+    assert gae.episode_ends(None, None, 2).tolist() == [False, False]
+
+
+def test_a_next_value_must_be_the_next_steps_value_except_across_an_end():
+    assert gae.mismatches([1, 2, 3, 4, 5], [2, 9, 9, 9, 9], np.arange(5) == 2).tolist() == [1, 3]
+    assert gae.mismatches([1], [9], np.array([False])).tolist() == []

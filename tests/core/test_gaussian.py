@@ -1,9 +1,11 @@
 import numpy as np
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
 from core import gaussian, torch_reference
+from core.common import checks
 
 joints = st.builds(gaussian.Joint, st.floats(-2, 2), st.floats(-20, 20))
 mus, sigmas = st.floats(-3, 3), st.floats(0.2, 2)
@@ -45,3 +47,36 @@ def test_training_with_a_baseline_ignores_the_offset():
     assert shifted.mu[1] == approx(plain.mu[1], abs=1e-6)
     assert plain.mu[1, :, -1] == approx(1, abs=0.1)
     assert shifted.gain.low[-1] > plain.gain.high[-1] > 0
+
+
+def test_leaving_the_sample_out_keeps_the_gradient_of_a_batch_of_two_whole():
+    # Four Gauss–Hermite points per sample integrate this polynomial exactly. The batch's mean as b would give half.
+    points, mass = np.polynomial.hermite_e.hermegauss(4)
+    z = np.stack(np.meshgrid(points, points), -1)
+    gradients = gaussian.batch_gradient(gaussian.Joint(1, 5), -0.5, 0.8, z, uses_baseline=True)
+    assert gradients @ mass @ mass / mass.sum() ** 2 == approx([3, -1.28])
+
+
+def test_training_matches_pytorch_with_and_without_the_others_mean():
+    joint = gaussian.Joint(target=1, offset=3)
+    result = gaussian.train(joint, mu=-0.5, sigma=0.8, runs=2, updates=15, batch=3, learning_rate=0.1, seed=4)
+    for baseline in (0, 1):
+        theta = torch.tensor([-0.5, np.log(0.8)], dtype=torch.float64, requires_grad=True)
+        adam = torch.optim.Adam([theta], lr=0.1, maximize=True)
+        for z in torch.tensor(checks.generator(4).normal(size=(2, 15, 3))[1]):
+            policy = torch.distributions.Normal(theta[0], theta[1].exp())
+            actions = (policy.mean + policy.stddev * z).detach()
+            rewards = 3 - (actions - 1) ** 2
+            others = (rewards.roll(1) + rewards.roll(2)) / 2
+            adam.zero_grad()
+            (policy.log_prob(actions) * (rewards - baseline * others)).mean().backward()
+            adam.step()
+        mu, sigma = theta[0].item(), theta[1].exp().item()
+        assert (result.mu[baseline, 1, -1], result.sigma[baseline, 1, -1]) == approx((mu, sigma), abs=1e-9)
+        assert result.shortfall[baseline, 1, -1] == approx((mu - 1) ** 2 + sigma**2)
+
+
+def test_without_a_baseline_the_signal_is_the_reward():
+    drawn = gaussian.draw(gaussian.Joint(1, 5), [0, 2], 0.5, samples=4, baseline=False)
+    assert drawn.actions[1] == approx(drawn.actions[0] + 2)
+    assert drawn.signals == approx(5 - (drawn.actions - 1) ** 2)

@@ -57,6 +57,60 @@ def test_updates_match_pytorch_on_the_unpooled_batch(recipe):
         assert batch.p_new[2] == approx(logit.sigmoid().item(), abs=1e-9)
 
 
+@pytest.mark.parametrize("lam", [0.5, 0.95, 1])
+@pytest.mark.parametrize("p", [0.5, 0.3])
+def test_the_critic_of_a_fixed_policy_learns_the_exact_values(p, lam):
+    last = training.train(Recipe(start=p, lam=lam, learning_rate=0, epochs=1, steps=2000, batches=30), runs=8).batches[
+        -1
+    ]
+    learned = [last.values[last.states == state].mean() for state in range(3)]
+    assert learned == approx(corridor.state_values(p), rel=0.1)
+    assert not last.next_values[last.terminated].any()
+
+
+def test_refitting_takes_each_states_mean_target_and_keeps_the_unvisited():
+    critic = np.array([[9.0, 9, 9], [7, 7, 7]])
+    refitted = training.refit(critic, np.array([[0, 2, 0], [1, 1, 1]]), targets=np.array([[1.0, 5, 2], [1, 2, 6]]))
+    assert refitted.tolist() == [[1.5, 9, 5], [7, 3, 7]]
+
+
+def test_a_worked_estimate_stops_at_the_goal_and_at_each_runs_last_step():
+    critic = np.array([[-6.0, -4, -3, 0], [0, 0, 0, 0]])
+    draws = np.array([[0.1, 0.1, 0.9], [0.9, 0.9, 0.1]])
+    states, actions, next_states, terminated = training.collect(np.array([0.5, 0.5]), np.array([2, 0]), draws)
+    assert actions.tolist() == [[1, 1, 0], [0, 0, 1]]
+    _, _, deltas, advantages = training.estimate(critic, states, next_states, terminated, lam=0.5)
+    assert deltas.tolist() == [[2, 1, 0], [-1, -1, -1]]
+    assert advantages.tolist() == [[2, 1, 0], [-1.75, -1.5, -1]]
+
+
+def test_without_a_baseline_every_value_is_zero():
+    assert not np.any([batch.values for batch in training.train(Recipe(baseline=False, batches=3), runs=2).batches])
+
+
+def test_each_batch_carries_on_from_the_last_with_fresh_draws():
+    first, second = training.train(Recipe(start=0.5, learning_rate=0, steps=20, batches=2), runs=30).batches
+    assert not first.states[:, 0].any()
+    arrived = corridor.NEXT_STATE[first.states[:, -1], first.actions[:, -1]]
+    assert second.states[:, 0].tolist() == np.where(arrived == corridor.GOAL, 0, arrived).tolist()
+    assert (first.actions == second.actions).mean() == approx(0.5, abs=0.1)
+
+
+def test_a_contest_reports_each_recipes_own_runs():
+    recipes = Recipe(batches=3), Recipe(batches=3, clip=False, learning_rate=1)
+    result = training.contest(*recipes, runs=7)
+    ends = np.array([training.train(recipe, runs=7).p[:, -1] for recipe in recipes])
+    returns = corridor.expected_return(ends)
+    assert result.returns.value[:, -1] == approx(np.median(returns, 1))
+    assert result.gap.value == approx(np.median(returns[1] - returns[0]))
+    assert result.collapsed == tuple(((ends < 0.01) | (ends > 0.99)).sum(1))
+    assert result.collapsed[0] < result.collapsed[1]
+
+
+def test_a_policy_collapses_on_either_side():
+    assert training.has_collapsed(np.array([0.009, 0.011, 0.989, 0.991])).tolist() == [True, False, False, True]
+
+
 def test_a_run_is_the_same_however_many_there_are():
     assert training.train(Recipe(), runs=1).p[0] == approx(training.train(Recipe(), runs=4).p[0])
 

@@ -45,6 +45,7 @@ def test_a_sweep_replaces_one_action():
     swept = trajectory.sweep(0.6, [0.5, 0.25], [0.8, 0.4], step=1, values=[0.25, 1])
     assert swept.product[0] == approx([0.6, 0.3, 0.24, 0.06, 0.024])
     assert swept.product[1, -1] == approx(0.096)
+    assert swept.log[0] == approx(np.log([0.6, 0.3, 0.24, 0.06, 0.024]))
     assert swept.policy_part == approx([0.125, 0.5])
     assert swept.environment_part == approx([0.192, 0.192])
 
@@ -77,3 +78,18 @@ def test_samples_need_no_weights():
     assert (result.exact, result.weighted_twice) == (1, 0.25)
     assert result.plain_mean.value[-1] == approx(1, abs=0.02)
     assert result.weighted_mean.value[-1] == approx(0.25, abs=0.005)
+
+
+def test_a_float32_product_can_stick_above_zero():
+    # The least float32 is 2⁻¹⁴⁹. Times 0.75 it rounds back to itself; times 0.25 it rounds to 0.
+    sticking, vanishing = trajectory.underflow(0.75, 500), trajectory.underflow(0.25, 500)
+    assert sticking.float32_is_stuck[-1]
+    assert not sticking.float32_is_stuck[sticking.float64 > 2.0**-140].any()
+    assert not vanishing.float32_is_stuck.any()
+
+
+def test_a_log_taken_after_the_product_is_right_until_the_product_underflows():
+    result = trajectory.underflow(0.1, 324)
+    assert result.log == approx(np.arange(1, 325) * math.log(0.1))
+    assert result.logs_of_products[:, 29] == approx(30 * math.log(0.1))
+    assert result.logs_of_products[:, 99] == approx([-math.inf, 100 * math.log(0.1)])
