@@ -23,7 +23,7 @@ from core import (
     training,
     trajectory,
 )
-from core.common import estimates, policy
+from core.common import checks, estimates, policy
 
 JOINT = gaussian.Joint()
 RECIPE = training.Recipe(steps=8, batches=3, epochs=1)
@@ -36,6 +36,7 @@ SAMPLE = {"ratio": [1, 2], "advantage": [1, -1], "epsilon": 0.2}
 ARMS = {"probs": [0.5, 0.5], "win_probs": [0.3, 0.7]}
 TERM = {"probs": [0.5, 0.5], "baseline": [1, 2]}
 NORMALS = {"mu": [0, 1], "sigma": [1, 2]}
+CLIMB = {"joint": JOINT, "mu": 0, "sigma": 1}
 BANDIT = {"win_probs": [0.3, 0.7], "runs": 2, "episodes": 2, "learning_rate": 0.1, "reward_offset": 0}
 
 # Sound arguments, which the tests spoil one at a time.
@@ -73,12 +74,13 @@ SOUND = {
     ppo.clip_alone_slope: SAMPLE,
     ppo.divergence: {"old_probs": [0.5, 0.5], "new_probs": [0.3, 0.7]},
     epochs.reuse: {"batch": epochs.ONE_SAMPLE, "clip": True, "epsilon": 0.2, "learning_rate": 1, "epochs": 1},
+    epochs.drawn_batch: {"seed": 0},
     gaussian.Joint: {"target": 1, "offset": 0},
     gaussian.density: NORMALS | {"action": [0, 1]},
     gaussian.expected_reward: NORMALS | {"joint": JOINT},
     gaussian.exact_gradient: NORMALS | {"joint": JOINT},
     gaussian.draw: {"joint": JOINT, "baseline": True, "mus": [0, 1], "sigma": 1, "samples": 2, "seed": 0},
-    gaussian.train: {"joint": JOINT, "mu": 0, "sigma": 1, "runs": 1, "updates": 1, "batch": 2, "learning_rate": 0.1},
+    gaussian.train: CLIMB | {"runs": 1, "updates": 1, "batch": 2, "learning_rate": 0.1, "seed": 0},
     corridor.expected_return: {"p_right": 0.5},
     corridor.state_values: {"p_right": 0.5},
     training.Recipe: {
@@ -96,7 +98,7 @@ SOUND = {
     training.final_objective: {"training": TRAINED, "batch": 0, "run": 0},
     torch_reference.baseline_term: TERM,
     torch_reference.ppo_slopes: {"ratios": [1, 2], "advantage": 1, "epsilon": 0.2},
-    torch_reference.gaussian_gradient: {"joint": JOINT, "mu": 0, "sigma": 1, "samples": 2, "b": 0},
+    torch_reference.gaussian_gradient: {"joint": JOINT, "mu": 0, "sigma": 1, "samples": 2, "b": 0, "seed": 0},
 }
 
 
@@ -156,6 +158,7 @@ def test_nonsense_is_refused_by_name(function, argument):
         (corridor.expected_return, "p_right", [-0.5, 1.5]),
         (training.contest, "runs", [5]),
         (training.final_objective, "batch", [-1, 3]),
+        (training.surrogates, "candidates", [np.zeros((3, 2, 1))]),
         (training.surrogates, "run", [-1, 1]),
     ],
 )
@@ -238,6 +241,24 @@ def test_minus_zero_is_zero(function, argument):
         assert outcome(function, argument, zeros[0]) == outcome(function, argument, zeros[1])
     else:
         np.testing.assert_equal(*(outcome(function, argument, zero) for zero in zeros))
+
+
+@pytest.mark.parametrize("slope", [ppo.clipped_slope, ppo.clip_alone_slope])
+def test_a_flat_slope_is_never_minus_zero(slope):
+    assert str(slope(0.5, -4, epsilon=0.2)) == "0.0"
+
+
+@pytest.mark.parametrize("function", [function for function, sound in SOUND.items() if "seed" in sound])
+def test_the_seed_decides_the_draws_and_is_zero_by_default(function):
+    def numbers(**seed):
+        return repr(function(**{name: value for name, value in SOUND[function].items() if name != "seed"}, **seed))
+
+    assert numbers() == numbers(seed=0)
+    assert len({numbers(seed=seed) for seed in range(5)}) > 1
+
+
+def test_probabilities_from_a_float32_softmax_are_rescaled_to_sum_to_one():
+    assert checks.distribution("probs", [0.25, 0.7500005]).sum() == pytest.approx(1, abs=1e-15)
 
 
 @pytest.mark.parametrize("spread", ["reward_noise", "critic_error"])

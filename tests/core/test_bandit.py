@@ -53,7 +53,13 @@ def test_the_textbook_figure():
 
 
 def test_the_engine_agrees_with_pytorch_on_the_standard_experiment():
-    assert torch_reference.bandit_agreement(Experiment((0.3, 0.7), METHODS)).largest_difference < 1e-9
+    reported = []
+    assert torch_reference.bandit_agreement(Experiment((0.3, 0.7), METHODS), reported.append).largest_difference < 1e-9
+    assert reported == [0.2, 0.4, 0.6, 0.8, 1]
+
+
+def test_a_disagreement_is_measured_at_its_worst():
+    assert torch_reference.Agreement(np.array([0.5, 0.25, 0.5]), np.array([0.5, 0.75, 0.25])).largest_difference == 0.5
 
 
 @settings(max_examples=15)
@@ -86,6 +92,11 @@ def test_methods_side_by_side_equal_methods_alone():
     together = comparison.compare(Experiment((0.2, 0.5, 0.8), METHODS, episodes=80)).probs
     for probs, method in zip(together, METHODS, strict=True):
         assert np.array_equal(probs, simulate((0.2, 0.5, 0.8), baseline=method, episodes=80).probs)
+
+
+def test_the_defaults_are_the_standard_experiment():
+    spelled_out = {"baseline": "none", "runs": 5, "episodes": 500, "learning_rate": 0.01, "reward_offset": 0, "seed": 0}
+    assert np.array_equal(simulate([0.3, 0.7]).probs, simulate([0.3, 0.7], **spelled_out).probs)
 
 
 def test_pairing_shares_the_start():

@@ -61,6 +61,7 @@ def test_the_mean_ignores_b_and_the_variance_is_least_at_the_optimum(bandit):
     best = baseline.optimal_baseline(*bandit)
     pulls = baseline.outcomes(*bandit, [best, best - 0.01, best + 0.01, 7])
     assert pulls.variance.argmin() == 0
+    assert pulls.chance.sum() == approx(1)
     for row in range(4):
         assert pulls.chance @ pulls.gradient[row] == approx(pulls.mean[0], abs=1e-12)
 
@@ -84,12 +85,12 @@ def test_the_batch_mean_shrinks_the_gradient_and_leaving_out_restores_it():
     assert result.left_out_sampled.value == approx(result.left_out, abs=0.003)
 
 
-@given(bandits(), st.floats(-5, 5))
+@given(bandits(), st.floats(-5, 5) | st.floats(-1e9, 1e9))
 def test_every_line_of_the_proof_is_zero(bandit, b):
     result = proof.evaluate(bandit[0], b, logit=1)
     assert result.broken_line is None
     assert not result.lines.any()
-    assert torch_reference.baseline_term(bandit[0], b) == approx(0, abs=1e-12)
+    assert torch_reference.baseline_term(bandit[0], b) == approx(0, abs=1e-13 * max(abs(b), 10))
 
 
 @given(bandits(), st.floats(0.02, 1))

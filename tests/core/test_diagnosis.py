@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from core import mistakes
+from core import gae, mistakes, precision
 from core.diagnosis import diagnose
 from core.rollout import Rollout
 
@@ -126,7 +126,13 @@ def test_one_wrong_step_is_found_and_fits_no_mistake(seed, step, error):
 
 
 @pytest.mark.parametrize(
-    ("gamma", "lam", "mistake"), [(0.997, 0.95, "wrong_gamma"), (0.99, 1, "wrong_lambda"), (0.95, 0.99, "wrong_both")]
+    ("gamma", "lam", "mistake"),
+    [
+        (0.997, 0.95, "wrong_gamma"),
+        (0.9975, 0.95, "wrong_gamma"),
+        (0.99, 1, "wrong_lambda"),
+        (0.95, 0.99, "wrong_both"),
+    ],
 )
 def test_the_rates_really_used_are_recovered(gamma, lam, mistake):
     steps = random_rollout(1, 50, revealing=True)
@@ -143,12 +149,13 @@ def test_several_mistakes_can_fit():
 def test_a_rollout_with_no_truncation_says_what_it_cannot_reveal():
     result = diagnose(worked((2, 2, 2), (0, 1, 0), advantages=np.array([0.35, -1, 0.8])), gamma=0.9, lam=0.5)
     assert result.matches
+    assert result.first_difference is None
     assert set(result.hidden) == {"truncation_as_terminal", "leaking_sum", "reset_value"}
 
 
 def test_without_advantages_there_is_no_verdict():
     result = diagnose(worked((2, 2, 2), (0, 0, 1)), gamma=0.9, lam=0.5)
-    assert result.differs is None
+    assert (result.differs, result.first_difference, result.matches) == (None, None, False)
     assert result.targets == approx([2.9575, 2.35, 1])
 
 
@@ -157,3 +164,28 @@ def test_each_example_shows_its_own_mistake_alone(name):
     result = diagnose(mistakes.example(name, gamma=0.99, lam=0.95), gamma=0.99, lam=0.95)
     assert [each.mistake for each in result.explanations] == [name] * (name != "right")
     assert not result.hidden
+
+
+def test_the_example_is_a_rollout_that_an_environment_could_give():
+    steps = mistakes.example("right", gamma=0.99, lam=0.95)
+    assert gae.mismatches(steps.values, steps.next_values, steps.ends).tolist() == []
+    assert (steps.terminated.sum(), steps.truncated.sum()) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("column", "errors"),
+    [
+        ([1.2345, -0.5], [5e-5, 5e-5]),  # four places
+        ([123.4, 0.001234], [0.05, 5e-7]),  # four digits
+        ([0, 2], [0.05, 0.05]),  # whole numbers were not rounded to be whole
+        ([300, 5], [0.5, 0.05]),  # nor 300 to one digit
+    ],
+)
+def test_rounding_is_half_of_the_last_digit_written(column, errors):
+    assert precision.rounding(np.array(column, float)) == approx(errors)
+
+
+def test_advantages_that_are_only_nearly_normalised_fit_no_mistake():
+    steps = random_rollout(1, 50, revealing=True)
+    theirs = students_code(steps, 0.99, 0.95, "normalised") + 0.002 * (np.arange(50) == 7)
+    assert diagnose(replace(steps, advantages=theirs), gamma=0.99, lam=0.95).explanations == ()

@@ -96,11 +96,15 @@ def test_a_breakdown_says_where_and_why_the_sum_stops(step, weights, last_step, 
     assert (parts.last_step, parts.finished) == (last_step, finished)
 
 
+def test_a_breakdown_is_of_the_first_step_unless_told_otherwise():
+    assert gae.breakdown([1, 1], [3, 7], [7, 5], gamma=0.9, lams=[0, 1]).advantage == approx([4.3, 2.95])
+
+
 def test_either_flag_ends_an_episode():
     assert gae.episode_ends([0, 1, 0, 1], [0, 0, 1, 1], 4).tolist() == [False, True, True, True]
     assert gae.episode_ends(None, None, 2).tolist() == [False, False]
 
 
 def test_a_next_value_must_be_the_next_steps_value_except_across_an_end():
-    assert gae.mismatches([1, 2, 3, 4, 5], [2, 9, 9, 9, 9], np.arange(5) == 2).tolist() == [1, 3]
+    assert gae.mismatches([1, 2, 3, 4, 5], [2, 9, 9, 5, 9], np.arange(5) == 2).tolist() == [1]
     assert gae.mismatches([1], [9], np.array([False])).tolist() == []

@@ -47,6 +47,8 @@ def test_training_with_a_baseline_ignores_the_offset():
     assert shifted.mu[1] == approx(plain.mu[1], abs=1e-6)
     assert plain.mu[1, :, -1] == approx(1, abs=0.1)
     assert shifted.gain.low[-1] > plain.gain.high[-1] > 0
+    assert plain.gain.value[0] == 0  # both start from the same policy
+    assert plain.gain.value[-1] == approx(np.median(plain.shortfall[0, :, -1] - plain.shortfall[1, :, -1]))
 
 
 def test_leaving_the_sample_out_keeps_the_gradient_of_a_batch_of_two_whole():

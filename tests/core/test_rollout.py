@@ -57,6 +57,9 @@ FORMS = {
     "german flags": FRAME.to_csv(sep=";", decimal=",").replace("True", "WAHR").replace("False", "FALSCH"),
     "empty rows": "\n\n" + CLEAN.replace("\n", "\n\n,,,,,\n"),
     "title": "My rollout: reward, value and advantage\n\n" + CLEAN,
+    "comment between rows": "\n".join([HEADER, ROWS[0], "# a note", *ROWS[1:]]),
+    "aligned with spaces": CLEAN.replace(",", "   "),
+    "both flags and an empty done": FRAME.assign(done="").to_csv(index=False),
     "code fence": f"```csv\n{CLEAN}```\n",
     "separator line": "sep=;\n" + EUROPEAN,
     "trailing separators": CLEAN.replace("\n", ",\n"),
@@ -138,6 +141,12 @@ def test_a_faulty_file_is_refused_with_its_cause(data, problem, details):
     assert details.items() <= caught.value.details.items()
 
 
+@pytest.mark.parametrize("sound_rows", [0, 3])
+def test_an_unclosed_quote_is_traced_to_its_row(sound_rows):
+    with pytest.raises(RolloutError, match=f"row {sound_rows + 2} cannot be split"):
+        read("\n".join([HEADER, *ROWS[:sound_rows], '"', *ROWS * 4000]))
+
+
 def test_a_lone_done_is_read_as_told():
     lone = FRAME.assign(done=[0, 1, 1]).drop(columns=["terminated", "truncated"]).to_csv()
     for meant, other in (("terminated", "truncated"), ("truncated", "terminated")):
@@ -152,7 +161,7 @@ def test_the_limits():
     assert len(read(rows(200_000))["reward"]) == 200_000
     with pytest.raises(RolloutError, match="200,000 rows"):
         read(rows(200_001))
-    with pytest.raises(RolloutError, match="20 MB"):
+    with pytest.raises(RolloutError, match="larger than 20 MB"):
         read(b"x" * (20 * 2**20 + 1))
 
 

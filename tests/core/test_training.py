@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -47,7 +49,9 @@ def test_updates_match_pytorch_on_the_unpooled_batch(recipe):
         assert batch.advantages[2] == approx(
             gae.advantages(*rollout, gamma=1, lam=0.95, terminated=batch.terminated[2])
         )
-        actions, weights = torch.tensor(batch.actions[2] * 1.0), torch.tensor(batch.weights[2])
+        actions, weights = torch.tensor(batch.actions[2] * 1.0), torch.tensor(batch.advantages[2])
+        if recipe.normalise:
+            weights = (weights - weights.mean()) / (weights.std(correction=0) + 1e-8)
         old = torch.distributions.Bernoulli(logits=logit).log_prob(actions).detach()
         for _ in range(recipe.epochs):
             r = (torch.distributions.Bernoulli(logits=logit).log_prob(actions) - old).exp()
@@ -109,6 +113,22 @@ def test_a_contest_reports_each_recipes_own_runs():
 
 def test_a_policy_collapses_on_either_side():
     assert training.has_collapsed(np.array([0.009, 0.011, 0.989, 0.991])).tolist() == [True, False, False, True]
+
+
+def test_a_runs_path_begins_at_the_start_and_only_its_end_counts_as_collapsed():
+    result = training.train(Recipe(start=0.3, batches=3), runs=2)
+    assert result.p[:, 0] == approx(0.3)
+    assert np.array_equal(result.p[:, :-1].T, [batch.p_old for batch in result.batches])
+    *earlier, last = result.batches
+    assert replace(result, batches=(*earlier, replace(last, p_new=np.array([0.5, 0.999])))).collapsed == 1
+
+
+@pytest.mark.parametrize("normalise", [True, False])
+def test_each_surrogate_meets_j_at_its_own_batchs_policy(normalise):
+    result = training.train(Recipe(normalise=normalise, batches=4), runs=2)
+    predicted = training.surrogates(result, result.p[1, :-1, None], run=1)
+    assert predicted.unclipped[:, 0] == approx(result.returns[1, :-1])
+    assert predicted.clipped[:, 0] == approx(result.returns[1, :-1])
 
 
 def test_a_run_is_the_same_however_many_there_are():

@@ -50,6 +50,12 @@ def test_a_sweep_replaces_one_action():
     assert swept.environment_part == approx([0.192, 0.192])
 
 
+def test_a_single_trajectory_splits_into_the_policys_part_and_the_environments():
+    running = trajectory.Running(trajectory.factors(0.6, [0.5, 0.25], [0.8, 0.4]))
+    assert (running.policy_part, running.environment_part) == approx((0.125, 0.192))
+    assert (running.product[-1], running.log[-1]) == approx((0.024, math.log(0.024)))
+
+
 def test_the_small_world_contains_the_opening_example():
     world = mdp.enumerate_all([0.5, 0.25])
     assert len({tuple(path) for path in mdp.PATHS}) == len(world.probs) == 32
