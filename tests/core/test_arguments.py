@@ -125,26 +125,46 @@ def test_nonsense_is_refused_by_name(function, argument):
             spoiled(function, argument, nonsense)
 
 
+RATES = (
+    "initial action_probs transition_probs factor first_action_probs win_probs averaging_step gamma lam lams new_prob"
+)
+
+
+@pytest.mark.parametrize(
+    ("function", "argument"),
+    [(function, name) for function in SOUND for name in SOUND[function] if name in RATES.split()],
+)
+def test_a_chance_or_a_rate_runs_from_zero_to_one(function, argument):
+    def filled_with(rate):
+        return spoiled(function, argument, np.full(np.shape(SOUND[function][argument]), rate))
+
+    for edge, beyond in ((0, -0.01), (1, 1.01)):
+        filled_with(edge)
+        with named(argument):
+            filled_with(beyond)
+
+
 @pytest.mark.parametrize(
     ("function", "argument", "values"),
     [
-        (trajectory.probability, "initial", [-0.1, 1.1]),
-        (trajectory.probability, "action_probs", [[-0.1, 1], [1.1, 1]]),
-        (trajectory.probability, "transition_probs", [[0.5], [-0.1, 1], [1.1, 1]]),
+        (trajectory.probability, "transition_probs", [[0.5]]),
         (trajectory.sweep, "step", [-1, 2]),
+        (trajectory.sweep, "values", [[-0.1], [1.1]]),
+        (policy.with_probability, "action", [-1, 2]),
+        (policy.with_probability, "probability", [0, 1.1]),
+        (proof.sampled_term, "logit", [-1, 2]),
+        (training.final_objective, "run", [-1, 1]),
         (baseline.gradient_moments, "probs", [[0.5, 0.6], [-0.5, 1.5], []]),
         (baseline.gradient_moments, "reward_variances", [[1, -1]]),
         (baseline.gradient_moments, "baseline", [[1, 2, 3]]),
         (baseline.batch_baselines, "logit", [-1, 2]),
         (proof.evaluate, "probs", [[0, 1]]),
         (proof.evaluate, "logit", [-1, 2]),
-        (bandit.simulate, "win_probs", [[0.5], [0.5, 1.1]]),
+        (bandit.simulate, "win_probs", [[0.5]]),
         (bandit.simulate, "runs", [0, 2.5]),
         (bandit.simulate, "episodes", [-1]),
         (bandit.simulate, "learning_rate", [-0.1]),
         (bandit.simulate, "seed", [-1]),
-        (gae.advantages, "gamma", [-0.01, 1.01]),
-        (gae.advantages, "lam", [-0.01, 1.01]),
         (gae.advantages, "values", [[2]]),
         (gae.advantages, "terminated", [[0, 0.5]]),
         (gae.advantages, "truncated", [[0]]),
@@ -158,7 +178,7 @@ def test_nonsense_is_refused_by_name(function, argument):
         (corridor.expected_return, "p_right", [-0.5, 1.5]),
         (training.contest, "runs", [5]),
         (training.final_objective, "batch", [-1, 3]),
-        (training.surrogates, "candidates", [np.zeros((3, 2, 1))]),
+        (training.surrogates, "candidates", [[-0.1], [1.1], np.zeros((3, 2, 1))]),
         (training.surrogates, "run", [-1, 1]),
     ],
 )
@@ -255,6 +275,11 @@ def test_the_seed_decides_the_draws_and_is_zero_by_default(function):
 
     assert numbers() == numbers(seed=0)
     assert len({numbers(seed=seed) for seed in range(5)}) > 1
+
+
+@pytest.mark.parametrize("half", [np.float32(0.5), np.array(0.5)])
+def test_a_numpy_scalar_is_a_number(half):
+    assert trajectory.probability(half, [], []) == 0.5
 
 
 def test_probabilities_from_a_float32_softmax_are_rescaled_to_sum_to_one():

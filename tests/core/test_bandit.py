@@ -99,6 +99,11 @@ def test_the_defaults_are_the_standard_experiment():
     assert np.array_equal(simulate([0.3, 0.7]).probs, simulate([0.3, 0.7], **spelled_out).probs)
 
 
+def test_weights_and_biases_start_uniform_between_minus_one_and_one():
+    starts = Experiment((0.3, 0.7), runs=5000).starts()
+    assert np.quantile(starts, [0, 0.25, 0.5, 0.75, 1]) == approx([-1, -0.5, 0, 0.5, 1], abs=0.03)
+
+
 def test_pairing_shares_the_start():
     paired, separate = (comparison.compare(Experiment((0.3, 0.7), paired=each)).gaps[:, 0] for each in (True, False))
     assert not paired.any()
@@ -173,3 +178,9 @@ def test_the_textbooks_baseline_makes_the_centre_irrelevant():
     assert low.best.value[:, 0] == approx(0.1)
     assert high.best.value[:2] == approx(low.best.value[:2])
     assert (high.best.value[2:, -1] != low.best.value[2:, -1]).all()
+
+
+def test_a_method_never_beats_itself_in_even_the_shortest_study():
+    study = comparison.study(Experiment((0.3, 0.7), ("none", 0), runs=10, episodes=3))
+    assert study.episodes.tolist() == [0, 1, 2, 3]
+    assert (study.gap.value, study.small_wins.value) == (0, 0)

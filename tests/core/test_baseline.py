@@ -153,5 +153,9 @@ def test_the_sample_mean_of_an_action_dependent_baseline_misses_zero():
     assert sampled.mean.value[-1] == approx(0.32, abs=0.02)
 
 
+def test_an_action_of_probability_zero_is_never_drawn():
+    assert policy.sample(np.array([0, 0.5, 0, 0.5]), np.array([0, 0.49, 0.5, 0.99])).tolist() == [1, 1, 3, 3]
+
+
 def test_the_other_actions_keep_their_proportions_above_the_rarest():
     assert policy.with_probability([0.11, 0.58, 0.31], 1, 0.18).tolist() == [0.21, 0.18, 0.61]

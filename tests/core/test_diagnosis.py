@@ -189,3 +189,15 @@ def test_advantages_that_are_only_nearly_normalised_fit_no_mistake():
     steps = random_rollout(1, 50, revealing=True)
     theirs = students_code(steps, 0.99, 0.95, "normalised") + 0.002 * (np.arange(50) == 7)
     assert diagnose(replace(steps, advantages=theirs), gamma=0.99, lam=0.95).explanations == ()
+
+
+@pytest.mark.parametrize("theirs", [(1.5, 1, 1.5, 1, 1.5, 1), (2.5, 3, 1.5, 1, 3.5, 5)], ids=["plain", "bootstrapped"])
+def test_discounted_returns_in_place_of_advantages_are_named(theirs):
+    step = np.arange(6)
+    steps = Rollout(np.ones(6), np.full(6, 2.0), np.array([2.0, 4, 2, 6, 2, 8]), step == 3, step == 1)
+    result = diagnose(replace(steps, advantages=np.array(theirs)), gamma=0.5, lam=0.5)
+    assert [each.mistake for each in result.explanations] == ["returns"]
+
+
+def test_another_rate_is_a_tenth_away_and_still_a_rate():
+    assert [mistakes.other_than(rate) for rate in (0, 0.3, 0.5, 1)] == [0.1, 0.4, 0.4, 0.9]
