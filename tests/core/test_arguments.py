@@ -169,6 +169,7 @@ def test_a_chance_or_a_rate_runs_from_zero_to_one(function, argument):
         (gae.advantages, "terminated", [[0, 0.5]]),
         (gae.advantages, "truncated", [[0]]),
         (gae.breakdown, "step", [-1, 2]),
+        (gae.mismatches, "ends", [[0]]),
         (ppo.ratio, "old_prob", [0, 1.1]),
         (ppo.clipped_objective, "ratio", [-1]),
         (ppo.clipped_objective, "advantage", [[1, 2, 3]]),

@@ -81,6 +81,7 @@ def test_the_batch_mean_shrinks_the_gradient_and_leaving_out_restores_it():
     result = baseline.batch_baselines([0.5, 0.5], WINS, largest=4, logit=1, batches=200_000)
     assert result.included == approx([0.05, 0.2 / 3, 0.075])
     assert result.left_out == approx([0.1] * 3)
+    assert result.true == approx(0.1)
     assert result.included_sampled.value == approx(result.included, abs=0.002)
     assert result.left_out_sampled.value == approx(result.left_out, abs=0.003)
 
@@ -119,6 +120,7 @@ def test_moving_one_probability_keeps_a_distribution(bandit, percent):
 def test_an_offset_moves_every_reward_as_a_baseline_would():
     shifted = baseline.outcomes([0.1, 0.9], WINS, [4, 6], reward_offset=4)
     assert shifted.reward.tolist() == [4, 5, 4, 5]
+    assert shifted.arm.tolist() == [0, 0, 1, 1]
     assert shifted.variance == approx([0.058608, 0.533808])
 
 
@@ -145,6 +147,10 @@ def test_the_proofs_worked_terms():
     assert result.terms == approx([-0.16, 0.48])
     assert result.outside == approx(2.6)
     assert result.lines == approx([0.32, 0.32, 0, 0, 0, 0, 0])
+
+
+def test_even_a_slight_dependence_on_the_action_breaks_the_proof():
+    assert proof.evaluate([0.2, 0.8], [1, 1 + 1e-8], logit=1).broken_line == 2
 
 
 def test_the_sample_mean_of_an_action_dependent_baseline_misses_zero():

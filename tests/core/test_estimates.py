@@ -26,6 +26,9 @@ def test_the_median_of_twenty_lies_between_the_6th_and_the_15th():
 
 def test_wilsons_interval():
     assert (estimates.share(5, 10).low, estimates.share(0, 10).high) == approx((0.2366, 0.2775), abs=1e-4)
+    assert all(
+        estimates.share(0, trials).low >= 0 and estimates.share(trials, trials).high <= 1 for trials in range(1, 99)
+    )
 
 
 def test_rounding_dust_has_no_sign():
@@ -51,7 +54,7 @@ def test_too_few_samples_give_no_interval(estimator, fewest):
 
 @pytest.mark.parametrize("estimator", [estimates.mean, estimates.median, estimates.spread])
 def test_each_row_of_a_table_gets_its_own_estimate(estimator):
-    table = np.arange(21.0).reshape(3, 7) ** 2
+    table = np.sin(np.arange(21.0)).reshape(3, 7)
     separate = astuple(estimates.stack([estimator(row) for row in table]))
     assert np.array(astuple(estimator(table, 1))) == approx(np.array(separate))
     assert np.array(astuple(estimator(table.T))) == approx(np.array(separate))

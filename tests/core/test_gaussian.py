@@ -81,4 +81,10 @@ def test_training_matches_pytorch_with_and_without_the_others_mean():
 def test_without_a_baseline_the_signal_is_the_reward():
     drawn = gaussian.draw(gaussian.Joint(1, 5), [0, 2], 0.5, samples=4, baseline=False)
     assert drawn.actions[1] == approx(drawn.actions[0] + 2)
-    assert drawn.signals == approx(5 - (drawn.actions - 1) ** 2)
+    assert drawn.rewards == approx(5 - (drawn.actions - 1) ** 2)
+    assert drawn.signals == approx(drawn.rewards)
+
+
+def test_reckless_steps_leave_sigma_within_its_bounds():
+    result = gaussian.train(gaussian.Joint(1, 1000), mu=0, sigma=1e-6, runs=20, updates=300, batch=2, learning_rate=1)
+    assert np.abs(np.log(result.sigma)).max() == approx(gaussian.LARGEST_LOG_SIGMA)

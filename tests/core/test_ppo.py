@@ -93,6 +93,7 @@ def test_a_drawn_batch_is_normalised_and_favours_the_better_arms():
     batches = [epochs.drawn_batch(seed) for seed in range(200)]
     actions, advantages = np.array([each.actions for each in batches]), np.array([each.advantages for each in batches])
     assert actions.shape == (200, 32)
+    assert batches[0].logits == [0, 0, 0, 0]
     assert advantages.std(1) == approx(1, abs=0.005)
     assert np.bincount(actions.ravel()) / actions.size == approx(0.25, abs=0.02)
     # Rewards have the mean 1.5, and the variance 1.25 between arms plus 1 within them.

@@ -14,7 +14,7 @@ from core.training import Recipe
 def test_worked_returns():
     assert corridor.expected_return([0.5, 0.05, 0.95]) == approx([-12, -82.1053, -44.2105], abs=5e-5)
     assert corridor.state_values(0.5) == approx([-12, -10, -6])
-    assert corridor.expected_return([0, 1]).tolist() == [-np.inf, -np.inf]
+    assert corridor.expected_return([0, 1e-320, 1]).tolist() == [-np.inf] * 3
 
 
 def test_the_optimum():
@@ -46,6 +46,7 @@ def test_updates_match_pytorch_on_the_unpooled_batch(recipe):
     adam = torch.optim.Adam([logit], lr=recipe.learning_rate, maximize=True)
     for batch in training.train(recipe, runs=3).batches[:4]:
         rollout = np.full(recipe.steps, -1), batch.values[2], batch.next_values[2]
+        assert batch.deltas[2] == approx(-1 + batch.next_values[2] - batch.values[2])
         assert batch.advantages[2] == approx(
             gae.advantages(*rollout, gamma=1, lam=0.95, terminated=batch.terminated[2])
         )
@@ -129,6 +130,12 @@ def test_each_surrogate_meets_j_at_its_own_batchs_policy(normalise):
     predicted = training.surrogates(result, result.p[1, :-1, None], run=1)
     assert predicted.unclipped[:, 0] == approx(result.returns[1, :-1])
     assert predicted.clipped[:, 0] == approx(result.returns[1, :-1])
+
+
+def test_recipes_share_their_draws_only_if_they_share_a_seed():
+    recipes = Recipe(batches=1), Recipe(batches=1, clip=False), Recipe(batches=1, seed=1)
+    standard, changed, reseeded = (training.train(each, runs=1).batches[0].actions.tolist() for each in recipes)
+    assert standard == changed != reseeded
 
 
 def test_a_run_is_the_same_however_many_there_are():

@@ -60,6 +60,7 @@ def test_the_small_world_contains_the_opening_example():
     world = mdp.enumerate_all([0.5, 0.25])
     assert len({tuple(path) for path in mdp.PATHS}) == len(world.probs) == 32
     assert world.factors[mdp.EXAMPLE] == approx([0.6, 0.5, 0.8, 0.25, 0.4])
+    assert world.reach[mdp.EXAMPLE] == approx([0.6, 0.3, 0.24, 0.06, 0.024])
 
 
 @given(chance, chance)
@@ -82,6 +83,7 @@ def test_the_sampled_interval_holds_the_exact_return_19_times_in_20(policy):
 def test_samples_need_no_weights():
     result = mdp.weighting([0.25, 0.75], [4, 0], samples=200_000)
     assert (result.exact, result.weighted_twice) == (1, 0.25)
+    assert (result.sizes[0], result.sizes[-1]) == (10, 200_000)
     assert result.plain_mean.value[-1] == approx(1, abs=0.02)
     assert result.weighted_mean.value[-1] == approx(0.25, abs=0.005)
 
