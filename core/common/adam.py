@@ -1,5 +1,7 @@
 """Adam with PyTorch's defaults, as gradient ascent."""
 
+import math
+
 import numpy as np
 
 from .arrays import Floats
@@ -8,23 +10,24 @@ BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
 
 
 class Adam:
-    """step = α · m̂ / (√v̂ + ε), where m and v are running averages of the gradient and of its square.
-
-    Kingma and Ba (2015), "Adam: A Method for Stochastic Optimization", algorithm 1.
-    """
+    """step = α · m̂ / (√v̂ + ε), where m̂ and v̂ are weighted means of past gradients and of their squares."""
 
     def __init__(self, shape: tuple[int, ...], learning_rate: float) -> None:
         self.learning_rate = learning_rate
-        self.m: Floats = np.zeros(shape)
-        self.v: Floats = np.zeros(shape)
-        self.t = 0
+        self.gradient_sum, self.square_sum = np.zeros(shape), np.zeros(shape)
+        self.gradient_weight = self.square_weight = 0.0
+        # NumPy multiplies by an array faster than by a Python float, and this is the innermost loop.
+        self.beta1, self.beta2 = np.array(BETA1), np.array(BETA2)
 
     def step(self, gradient: Floats) -> Floats:
-        """What to add to the parameters, in the gradient's shape."""
-        self.t += 1
-        self.m = BETA1 * self.m + (1 - BETA1) * gradient
-        self.v = BETA2 * self.v + (1 - BETA2) * gradient**2
-        # Both averages start at 0, and would stay too small for a while without this correction.
-        m_hat = self.m / (1 - BETA1**self.t)
-        v_hat = self.v / (1 - BETA2**self.t)
-        return self.learning_rate * m_hat / (np.sqrt(v_hat) + EPSILON)
+        self.gradient_sum *= self.beta1
+        self.gradient_sum += gradient
+        self.gradient_weight = BETA1 * self.gradient_weight + 1
+        self.square_sum *= self.beta2
+        self.square_sum += gradient * gradient
+        self.square_weight = BETA2 * self.square_weight + 1
+        # m̂ = gradient_sum / gradient_weight and v̂ = square_sum / square_weight, with the scalars gathered.
+        root = math.sqrt(self.square_weight)
+        step = self.gradient_sum / (np.sqrt(self.square_sum) + EPSILON * root)
+        step *= self.learning_rate * root / self.gradient_weight
+        return step
