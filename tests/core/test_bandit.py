@@ -53,7 +53,13 @@ def test_the_textbook_figure():
 
 
 def test_the_engine_agrees_with_pytorch_on_the_standard_experiment():
-    assert torch_reference.bandit_agreement(Experiment((0.3, 0.7), METHODS)).largest_difference < 1e-9
+    reported = []
+    assert torch_reference.bandit_agreement(Experiment((0.3, 0.7), METHODS), reported.append).largest_difference < 1e-9
+    assert reported == [0.2, 0.4, 0.6, 0.8, 1]
+
+
+def test_a_disagreement_is_measured_at_its_worst():
+    assert torch_reference.Agreement(np.array([0.5, 0.25, 0.5]), np.array([0.5, 0.75, 0.25])).largest_difference == 0.5
 
 
 @settings(max_examples=15)
@@ -88,6 +94,16 @@ def test_methods_side_by_side_equal_methods_alone():
         assert np.array_equal(probs, simulate((0.2, 0.5, 0.8), baseline=method, episodes=80).probs)
 
 
+def test_the_defaults_are_the_standard_experiment():
+    spelled_out = {"baseline": "none", "runs": 5, "episodes": 500, "learning_rate": 0.01, "reward_offset": 0, "seed": 0}
+    assert np.array_equal(simulate([0.3, 0.7]).probs, simulate([0.3, 0.7], **spelled_out).probs)
+
+
+def test_weights_and_biases_start_uniform_between_minus_one_and_one():
+    starts = Experiment((0.3, 0.7), runs=5000).starts()
+    assert np.quantile(starts, [0, 0.25, 0.5, 0.75, 1]) == approx([-1, -0.5, 0, 0.5, 1], abs=0.03)
+
+
 def test_pairing_shares_the_start():
     paired, separate = (comparison.compare(Experiment((0.3, 0.7), paired=each)).gaps[:, 0] for each in (True, False))
     assert not paired.any()
@@ -110,3 +126,61 @@ def test_the_variance_along_training_is_each_episodes_own():
 def test_extreme_settings_stay_finite(method):
     probs = simulate([0, 1], baseline=method, learning_rate=1000, reward_offset=1e6, episodes=300).probs
     assert probs.sum(-1) == approx(1)
+
+
+def test_adams_memory_can_move_an_arm_against_its_signal():
+    # Arm A rises, falls, falls, rises and rises, under the signals +, +, −, − and 0; then arm B falls under +.
+    a = np.array([0.5, 0.6, 0.5, 0.4, 0.5, 0.6, 0.7])
+    pulls = np.array([[0, 0, 0, 0, 0, 1], [1, 1, 0, 0, 1, 1], [0, 0, 1, 1, 1, 0]])[:, None, None]
+    by_hand = comparison.Comparison(Experiment((0.3, 0.7)), np.stack([a, 1 - a], -1)[None, None], *pulls)
+    assert by_hand.against_signal[0, 0].tolist() == [False, True, False, True, False, True]
+
+    trained = comparison.compare(Experiment((0.3, 0.7))).against_signal
+    assert not trained[..., 0].any()  # at the first pull there is nothing to remember
+    assert trained[1].any()
+
+
+@pytest.mark.parametrize(("wins", "best"), [((0.9, 0.1, 0.2), 0), ((0.1, 0.2, 0.9), 2), ((0.5, 0.5, 0.5, 0.1), 2)])
+def test_the_best_arm_is_the_last_of_those_that_pay_most(wins, best):
+    assert comparison.best_arm(Experiment(wins)) == best
+
+
+def test_a_study_sums_up_the_runs_that_a_comparison_keeps_whole():
+    experiment = Experiment((0.6, 0.4, 0.6), ("none", 0.5, "running"), runs=43, episodes=205, reward_offset=3)
+    whole, reported = comparison.compare(experiment), []
+    study = comparison.study(experiment, reported.append)
+    ends = whole.probs[:, :, -1]
+    gaps = ends[2, :, 2] - ends[0, :, 2]
+    assert study.episodes.tolist() == [*range(0, 205, 2), 205]
+    assert reported == approx(study.episodes[1:] / 205)
+    assert study.best.value == approx(whole.best.mean(1)[:, study.episodes])
+    assert study.final == approx(np.sort(ends[..., 2]))
+    assert study.misled.value == approx((ends.argmax(-1) == 1).mean(1))  # the first arm is as good as the last
+    assert [study.gap.value, whole.gap.value[-1]] == approx([gaps.mean()] * 2)
+    assert study.small_wins.value == np.mean([gaps[first : first + 5].sum() > 0 for first in range(0, 40, 5)])
+
+
+def test_a_comparison_records_what_each_pull_paid():
+    result = comparison.compare(Experiment((0, 1), episodes=20, reward_offset=3))
+    assert np.array_equal(result.rewards, result.arms + 3)
+
+
+def test_the_textbooks_baseline_includes_the_current_reward():
+    mean_so_far = textbook.MeanSoFar(used=np.array([1.0, 0]))
+    assert [mean_so_far(None, np.full(2, reward)).tolist() for reward in (4, 2, 9)] == [[4, 0], [3, 0], [5, 0]]
+
+
+def test_the_textbooks_baseline_makes_the_centre_irrelevant():
+    reported = []
+    low, high = (textbook.figure(runs=20, steps=101, centre=each, progress=reported.append) for each in (0, 4))
+    assert low.steps.tolist() == [*range(0, 101, 2), 101]
+    assert reported == approx(np.tile(low.steps[1:] / 101, 2))
+    assert low.best.value[:, 0] == approx(0.1)
+    assert high.best.value[:2] == approx(low.best.value[:2])
+    assert (high.best.value[2:, -1] != low.best.value[2:, -1]).all()
+
+
+def test_a_method_never_beats_itself_in_even_the_shortest_study():
+    study = comparison.study(Experiment((0.3, 0.7), ("none", 0), runs=10, episodes=3))
+    assert study.episodes.tolist() == [0, 1, 2, 3]
+    assert (study.gap.value, study.small_wins.value) == (0, 0)

@@ -61,6 +61,7 @@ def test_the_mean_ignores_b_and_the_variance_is_least_at_the_optimum(bandit):
     best = baseline.optimal_baseline(*bandit)
     pulls = baseline.outcomes(*bandit, [best, best - 0.01, best + 0.01, 7])
     assert pulls.variance.argmin() == 0
+    assert pulls.chance.sum() == approx(1)
     for row in range(4):
         assert pulls.chance @ pulls.gradient[row] == approx(pulls.mean[0], abs=1e-12)
 
@@ -80,16 +81,17 @@ def test_the_batch_mean_shrinks_the_gradient_and_leaving_out_restores_it():
     result = baseline.batch_baselines([0.5, 0.5], WINS, largest=4, logit=1, batches=200_000)
     assert result.included == approx([0.05, 0.2 / 3, 0.075])
     assert result.left_out == approx([0.1] * 3)
+    assert result.true == approx(0.1)
     assert result.included_sampled.value == approx(result.included, abs=0.002)
     assert result.left_out_sampled.value == approx(result.left_out, abs=0.003)
 
 
-@given(bandits(), st.floats(-5, 5))
+@given(bandits(), st.floats(-5, 5) | st.floats(-1e9, 1e9))
 def test_every_line_of_the_proof_is_zero(bandit, b):
     result = proof.evaluate(bandit[0], b, logit=1)
     assert result.broken_line is None
     assert not result.lines.any()
-    assert torch_reference.baseline_term(bandit[0], b) == approx(0, abs=1e-12)
+    assert torch_reference.baseline_term(bandit[0], b) == approx(0, abs=1e-13 * max(abs(b), 10))
 
 
 @given(bandits(), st.floats(0.02, 1))
@@ -113,3 +115,53 @@ def test_moving_one_probability_keeps_a_distribution(bandit, percent):
     assert probs.sum() == approx(1, abs=1e-12)
     assert probs.min() >= policy.RAREST
     assert probs[0] == approx(min(percent, 101 - len(probs)) / 100)
+
+
+def test_an_offset_moves_every_reward_as_a_baseline_would():
+    shifted = baseline.outcomes([0.1, 0.9], WINS, [4, 6], reward_offset=4)
+    assert shifted.reward.tolist() == [4, 5, 4, 5]
+    assert shifted.arm.tolist() == [0, 0, 1, 1]
+    assert shifted.variance == approx([0.058608, 0.533808])
+
+
+def test_leaving_one_out_gives_the_others_mean():
+    rewards = np.array([1.0, 0, 0, 0])
+    assert rewards - baseline.leave_one_out(rewards.sum(), rewards, 4) == approx([1, -1 / 3, -1 / 3, -1 / 3])
+
+
+@given(st.lists(st.tuples(st.floats(-1, 1), st.sampled_from([0.0, 1.0])), min_size=2, max_size=6))
+def test_batch_gradients_match_a_loop_over_the_samples(samples):
+    score, reward = np.array(samples).T
+    included, left_out = baseline.batch_gradients(score[:, None], reward[:, None])
+    for size in range(2, len(samples) + 1):
+        s, r = score[:size], reward[:size]
+        others = [np.delete(r, index).mean() for index in range(size)]
+        assert included[size - 2, 0] == approx(np.mean(s * (r - r.mean())), abs=1e-12)
+        assert left_out[size - 2, 0] == approx(np.mean(s * (r - others)), abs=1e-12)
+
+
+def test_the_proofs_worked_terms():
+    # On the second logit, ∇ log π = (−0.8, 0.2) and ∇π = (−0.16, 0.16).
+    result = proof.evaluate([0.2, 0.8], [1, 3], logit=1)
+    assert result.summands == approx(np.array([[-0.16, 0.48], [-0.16, 0.16], [-0.16, 0.16], [-0.16, 0.16]]))
+    assert result.terms == approx([-0.16, 0.48])
+    assert result.outside == approx(2.6)
+    assert result.lines == approx([0.32, 0.32, 0, 0, 0, 0, 0])
+
+
+def test_even_a_slight_dependence_on_the_action_breaks_the_proof():
+    assert proof.evaluate([0.2, 0.8], [1, 1 + 1e-8], logit=1).broken_line == 2
+
+
+def test_the_sample_mean_of_an_action_dependent_baseline_misses_zero():
+    sampled = proof.sampled_term([0.2, 0.8], [1, 3], logit=1, samples=20_000)
+    assert sampled.sizes[-1] == 20_000
+    assert sampled.mean.value[-1] == approx(0.32, abs=0.02)
+
+
+def test_an_action_of_probability_zero_is_never_drawn():
+    assert policy.sample(np.array([0, 0.5, 0, 0.5]), np.array([0, 0.49, 0.5, 0.99])).tolist() == [1, 1, 3, 3]
+
+
+def test_the_other_actions_keep_their_proportions_above_the_rarest():
+    assert policy.with_probability([0.11, 0.58, 0.31], 1, 0.18).tolist() == [0.21, 0.18, 0.61]
