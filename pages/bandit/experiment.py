@@ -6,6 +6,7 @@ import numpy as np
 
 from core import bandit, comparison, reinforce
 from core.common import estimates
+from core.common.adam import Adam
 from core.common.arrays import Floats, Ints
 from core.common.estimates import sign
 from pages.text.digits import places_for_interval
@@ -20,7 +21,7 @@ from pages.ui.widgets.knob import Knob
 from .settings import AVERAGING, EPISODE, EPISODES, FIXED, LEARNING_RATE, METHODS, OFFSET, PAIRED, WINS
 
 TONES: dict[str, Tone] = {"none": "orange", "running": "blue", "fixed": "gray", "value": "green", "optimal": "violet"}
-ENGINE = (reinforce.reinforce, bandit.Baselines, bandit.train)
+ENGINE = (reinforce.reinforce, bandit.running_average, bandit.Baselines, bandit.train, Adam)
 
 
 def experiment_of(values: Values, *, runs: int = 5) -> bandit.Experiment:

@@ -28,7 +28,7 @@ def gap(screen: Screen) -> None:
     screen.take_home(
         experiment,
         f"result.gap.value[{knob.frame}], result.gap.margin[{knob.frame}]",
-        code=(estimates.mean, comparison.Comparison),
+        code=(comparison.paired_gaps, estimates.mean),
         data=lambda: {"episode": knob.values, "gap": result.gap.value, "margin": result.gap.margin},
     )
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core import comparison
+from core import comparison, reinforce
 from pages.text.digits import places_for_interval
 from pages.ui.charts.axes import Axis
 from pages.ui.charts.marks import band, line
@@ -10,7 +10,7 @@ from pages.ui.screen import Screen
 from pages.ui.sharing.calls import Call, call
 from pages.ui.state.values import Values
 
-from .experiment import ENGINE, best_arm, episode_axis, experiment_of, methods_of
+from .experiment import best_arm, episode_axis, experiment_of, methods_of
 from .settings import METHODS, experiment_controls
 
 MANY_SEEDS = 1000
@@ -40,7 +40,7 @@ def seeds(screen: Screen) -> None:
     screen.take_home(
         experiment,
         "result.best.value[:, -1]",
-        code=(comparison.study, *ENGINE),
+        code=(reinforce.reinforce, comparison.paired_gaps, comparison.study),
         data=lambda: {
             "baseline": np.array(screen[METHODS])[:, None],
             "episode": result.episodes,

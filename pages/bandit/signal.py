@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core import baseline, comparison
+from core import baseline, comparison, reinforce
 from core.common import estimates
 from core.common.arrays import Floats
 from pages.text.digits import cells
@@ -34,7 +34,7 @@ def signal(screen: Screen) -> None:
     screen.take_home(
         experiment,
         f"result.variances[:, :, {before[knob.frame]}].mean(axis=1)",
-        code=(baseline.moments, comparison.Comparison),
+        code=(reinforce.reinforce, baseline.moments),
         data=lambda: by_run(screen, "variance", variances),
     )
 

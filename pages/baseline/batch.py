@@ -40,6 +40,7 @@ def batch(screen: Screen) -> None:
     screen.take_home(
         experiment,
         f"result.true, result.included[{knob.frame}], result.included_sampled.value[{knob.frame}]",
+        code=(baseline.leave_one_out, baseline.batch_gradients, baseline.batch_baselines),
         data=lambda: {
             "batch_size": sizes,
             "included_exact": result.included,

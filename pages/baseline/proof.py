@@ -3,6 +3,7 @@
 import numpy as np
 
 from core import baseline, proof
+from core.common import policy
 from core.common.arrays import Floats, Ints
 from pages.text.digits import AS_GIVEN, cells, places_to_tell, working_out
 from pages.ui.charts.axes import categories, fitted
@@ -61,6 +62,7 @@ def _work_through(screen: Screen, knob: Knob, baselines: list[Floats]) -> None:
     screen.take_home(
         call(proof.evaluate, probs, baselines[knob.frame], logit=last),
         "result.terms, result.lines",
+        code=(proof.work_out, policy.scores_on),
         data=lambda: {"action": list(ARMS[: last + 1]), "pi": probs, "term": terms[knob.frame]},
     )
 

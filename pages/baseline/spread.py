@@ -31,7 +31,7 @@ def spread(screen: Screen) -> None:
     screen.take_home(
         call(baseline.outcomes, probs, wins, [knob.value]),
         "result.mean[0, -1], result.variance[0]",
-        code=(baseline.moments, baseline.score_weights, baseline.least_variance, baseline.outcomes),
+        code=(baseline.moments, baseline.least_variance, baseline.score_weights, baseline.value),
         data=lambda: {"b": knob.values, "mean": mean, "variance": pulls.variance},
     )
 

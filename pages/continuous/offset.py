@@ -37,6 +37,7 @@ def offset(screen: Screen) -> None:
     screen.take_home(
         draws[0][knob.frame],
         "result.gradient.value[0], result.gradient.margin[0]",
+        code=(gaussian.score, gaussian.draw, gaussian.expected_reward),
         data=lambda: {
             "baseline": [[0], [1]],
             "offset": knob.values,

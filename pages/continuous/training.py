@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core import gaussian
+from core import baseline, gaussian
 from core.common import estimates
 from core.common.arrays import Floats
 from core.common.estimates import Estimate
@@ -38,6 +38,7 @@ def training(screen: Screen) -> None:
     screen.take_home(
         experiment,
         f"result.gain.value[{knob.frame}]",
+        code=(gaussian.batch_gradient, baseline.leave_one_out, gaussian.train),
         data=lambda: {"baseline": used, "run": run + 1, "update": update, "mu": result.mu, "sigma": result.sigma},
     )
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core import tradeoff
+from core import gae, tradeoff
 from core.common.estimates import sign
 from pages.text.digits import working_out
 from pages.ui.charts.axes import Axis, fitted
@@ -37,7 +37,7 @@ def errors(screen: Screen) -> None:
     screen.take_home(
         call(tradeoff.exact, chain, [knob.value]),
         "result.bias_squared, result.variance, result.total",
-        code=(tradeoff.exact, tradeoff.sampled),
+        code=(tradeoff.exact, gae.delta_weights, tradeoff.sampled),
         data=lambda: {"lambda": knob.values, "bias_squared": exact.bias_squared, "variance": exact.variance},
     )
 

@@ -32,7 +32,7 @@ def rollout(screen: Screen) -> None:
     screen.take_home(
         call(gae.advantages, **arguments, lam=knob.value),
         "result[0]",
-        code=(gae.advantages, gae.td_errors, gae.discounted_sums),
+        code=(gae.advantages, gae.discounted_sums, gae.td_errors, gae.episode_ends),
         data=lambda: (
             {each.name: screen[each] for each in ROLLOUT} | {"delta": first.deltas, "advantage": advantages[knob.frame]}
         ),

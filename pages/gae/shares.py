@@ -41,7 +41,7 @@ def shares(screen: Screen) -> None:
     screen.take_home(
         call(gae.advantages, **arguments, lam=knob.value),
         f"result[{step}]",
-        code=(gae.advantages, gae.td_errors, gae.discounted_sums, gae.breakdown),
+        code=(gae.delta_weights, gae.advantages, gae.td_errors, gae.discounted_sums),
         data=lambda: {
             "lambda": knob.values[:, None],
             "step": np.arange(len(parts.deltas)),

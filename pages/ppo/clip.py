@@ -29,6 +29,6 @@ def clip(screen: Screen) -> None:
     screen.take_home(
         call(ppo.clipped_objective, call(ppo.ratio, knob.value, old), advantage, epsilon=epsilon),
         "result",
-        code=(ppo.clipped_objective, ppo.terms, ppo.ratio, ppo.clipped_slope),
+        code=(ppo.clipped_objective, ppo.terms, ppo.clipped_ratio, ppo.ratio, ppo.clipped_slope),
         data=lambda: {"ratio": r, **terms, "slope": slope},
     )

@@ -42,7 +42,7 @@ def epochs(screen: Screen) -> None:
     screen.take_home(
         experiment,
         f"result.ratios[{knob.frame}], result.kl[{knob.frame}]",
-        code=(reusing.reuse, ppo.divergence),
+        code=(ppo.clipped_gradient, reusing.reuse, ppo.divergence),
         data=lambda: {
             "clip": np.array([1, 0])[:, None, None],
             "epoch": knob.values[:, None],

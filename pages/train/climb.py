@@ -45,7 +45,7 @@ def climb(screen: Screen) -> None:
     screen.take_home(
         experiment,
         f"result.p[0, {batch}], result.returns[0, {batch}]",
-        code=(training.train, training.surrogates, corridor.expected_return),
+        code=(training.train, training.improve, training.surrogates, corridor.expected_return),
         data=lambda: {"batch": np.arange(len(p)), "p_right": p, "exact_return": returns},
     )
 

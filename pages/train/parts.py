@@ -31,7 +31,7 @@ def parts(screen: Screen) -> None:
     screen.take_home(
         experiment,
         "result.returns.value[:, -1]",
-        code=(training.train, training.contest),
+        code=(training.train, training.improve, training.refit, training.contest),
         data=lambda: {
             "recipe": [["standard"], ["yours"]],
             "batch": np.arange(STANDARD.batches + 1),

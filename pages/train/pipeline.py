@@ -40,7 +40,7 @@ def pipeline(screen: Screen) -> None:
     screen.take_home(
         experiment,
         f"result.batches[{index}].deltas[0, {knob.frame}], result.batches[{index}].advantages[0, {knob.frame}]",
-        code=(training.train, training.final_objective),
+        code=(training.train, training.collect, training.estimate, training.improve, training.refit),
         data=lambda: {
             "step": knob.values,
             "state": batch.states[0] + 1,

@@ -40,7 +40,7 @@ def calculator(screen: Screen) -> None:
     screen.take_home(
         call(trajectory.sweep, start, actions, transitions, step=step, values=[knob.value]),
         "result.product[0, -1], result.log[0, -1]",
-        code=(trajectory.probability, trajectory.log_probability, trajectory.factors, trajectory.Running),
+        code=(trajectory.probability, trajectory.log_probability, trajectory.factors),
         data=lambda: {
             "index": np.arange(len(factors)),
             "factor": swept.factors[knob.frame],

@@ -42,7 +42,7 @@ def tree(screen: Screen) -> None:
     screen.take_home(
         call(mdp.enumerate_all, policies[knob.frame]),
         "result.total, result.expected_return",
-        code=(mdp.enumerate_all, mdp.sampled_return),
+        code=(mdp.enumerate_all, mdp.path_factors, mdp.sampled_return),
         data=lambda: {"trajectory": NAMES, "probability": worlds[knob.frame].probs, "return": mdp.RETURNS},
     )
 

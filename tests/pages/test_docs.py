@@ -77,5 +77,9 @@ from tests.pages.driver import visit
 for link in ("/ppo", "/ppo?view=slope&adv=-4&show=data", "/ppo?view=slope&lang=zh&show=code"):
     print(visit(link).readout)
 """
-    finished = subprocess.run([sys.executable, "-Xutf8", "-c", script], cwd=tmp_path, capture_output=True, encoding="utf-8")
-    assert finished.stdout.splitlines()[1:] == ["At r = 1.5 the slope is −4.", "r = 1.5 处的斜率是 0。"], finished.stderr
+    finished = subprocess.run(
+        [sys.executable, "-Xutf8", "-c", script], cwd=tmp_path, capture_output=True, encoding="utf-8"
+    )
+    assert finished.stdout.splitlines()[1:] == ["At r = 1.5 the slope is −4.", "r = 1.5 处的斜率是 0。"], (
+        finished.stderr
+    )
