@@ -95,7 +95,10 @@ def test_back_at_once_after_three_drags_on_a_slow_network(open_page, network):
     for fraction in (0.2, 0.4, 0.6):
         drag_knob(page, fraction)
     page.go_back()
-    page.wait_for_timeout(1500)
+    went_back_to = page.url
+    for _ in range(30):  # while the three late answers come in
+        page.wait_for_timeout(50)
+        assert page.url == went_back_to
     settle(page)
     assert knob(page) == query(page).get("lam", "0.95")
     assert screen(page) == screen(open_page(page.url.removeprefix(network.url)))

@@ -74,10 +74,19 @@ class Walker:
             self.page.wait_for_timeout(600)
             self.chance.choice([self.tool, self.view, self.slider])()
 
-    def other_page(self):
+    def away_and_home_again(self):
+        self.knob()
+        settle(self.page)
+        path, _ = place(self.page)
+        self.other_page()
+        self.page.reload()
+        settle(self.page)
+        self.other_page(path)
+
+    def other_page(self, ending=""):
         path, settings = place(self.page)
         self.left[path] = settings
-        self.click("[data-testid=stTopNavLink]")
+        self.click("[data-testid=stTopNavLink]" + f"[href$='{ending}']" * bool(ending))
         settle(self.page)
         path, now = place(self.page)
         personal = {name: settings[name] for name in PERSONAL if name in settings}
@@ -121,7 +130,7 @@ class Walker:
 
 
 STEPS = "knob slider slider button button type type view view challenge challenge tool tap_during_playback other_page"
-STEPS += " other_page other_page back back flurry_on_a_slow_network reload restart move_while_cut_off"
+STEPS += " other_page away_and_home_again back back flurry_on_a_slow_network reload restart move_while_cut_off"
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -67,7 +67,7 @@ LINKS = {
         "view=parts&clip=0",
         "view=parts&normalise=0",
         "view=parts&epochs=1&start=0.5",
-        "view=pipeline&normalise=0&batch=2&epochs=60",
+        "view=pipeline&normalise=0&batch=10",
         "view=pipeline&batch=8",
         "start=0.6&epochs=1&lr=0.01",
     ],
