@@ -37,10 +37,8 @@ def _fence(values: Values) -> Solution:
 
 
 def _zero_loss(values: Values) -> Solution:
-    run = reuse_of(values, clipping=True)()
-    first, second = run.gradient[0]
-    numbers = {"first": first, "second": second, "after": run.probs[1, 0]}
-    return nearest(first, nothing=0, first=0.5, second=-0.5), numbers
+    first, second = reuse_of(values, clipping=True)().gradient[0]
+    return nearest(first, nothing=0, first=0.5, second=-0.5), {"first": first, "second": second}
 
 
 AGAINST_THE_EDGE = ("inside", "edge", "outside")

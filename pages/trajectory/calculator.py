@@ -65,7 +65,7 @@ def _bars_by_owner(heights: Floats, labels: np.ndarray, *, dy: int) -> list[Mark
     return [
         bars(place[::2], heights[:, ::2], "orange", opacity=0.5, moving=True),
         bars(place[1::2], heights[:, 1::2], "blue", moving=True),
-        text(place[named], heights[:, named], labels[:, named], dy=dy, moving=True),
+        text(place[named], heights[:, named], labels[:, named], dy=dy, scale=0.9, moving=True),
     ]
 
 

@@ -49,7 +49,8 @@ class Screen(Controls):
         side = bench.container(key="side", gap="xsmall")
         self.aside = side.container(key="aside", gap="xsmall")
         folded = self.presenting and values is None
-        self.side = side.expander(words("settings")) if folded else side.container(gap="xsmall")
+        self._settings = side.expander(words("settings")) if folded else side
+        self.side = self._settings.container(gap="xsmall")
         self.below = board.container(key="below")
 
     def knob(
@@ -141,7 +142,7 @@ class Screen(Controls):
                 markup = f'<div class="readout" role="status">{"".join(self._lines)}</div>'
                 self._readout.mount(self.visit, "readout", markup)
         if self.typeable:
-            with self.side, st.expander(self.words("type_them")):
+            with self._settings.expander(self.words("type_them")):  # outside `side`, or a new slider would close it
                 boxes.show(self, "typing", self.typeable, self._knob)
 
 

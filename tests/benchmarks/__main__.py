@@ -17,6 +17,7 @@ from tests.benchmarks import painting, students
 from tests.pages.driver import LESSONS, VIEWS
 
 FIVE_LESSONS = {"trajectory": "Start", "baseline": "π(B)", "bandit": "Added", "gae": "Discount", "ppo": "Clip range"}
+TYPED = {"trajectory": "start", "baseline": "b", "bandit": "offset", "gae": "lam", "ppo": "new"}
 LARGEST_BANDIT = "win=0.1_0.2_0.3_0.4_0.5_0.6_0.7_0.8_0.9_1&compare=none_running_fixed_value_optimal&episodes=1000"
 LARGEST_BANDIT += "&offset=-5"
 TORCH_CHECKS = ["/baseline?view=zero", "/bandit?view=pytorch", "/ppo?view=why", "/continuous?view=pytorch"]
@@ -50,6 +51,13 @@ def moves(p):
             record = students.one_move_each(server, link, students=40 if opening else 9)
             measured = f"{ms(record.moves)}, at most {max(record.sizes) / 1000:.0f} kB, {len(record.errors)} errors"
             report(f"Move on `{link}`", measured, f"P/{share} = {ms(p / share)}, 300 kB")
+
+
+def typing(p):
+    with harness.serve() as server:
+        for page, name in TYPED.items():
+            taken = students.entries(server, f"/{page}", name, [f"{each}/97" for each in range(10, 50)])
+            report(f"Typing `{name}` on `/{page}`", ms(taken), f"P/75 = {ms(p / 75)}")
 
 
 def costliest(p):
@@ -150,7 +158,7 @@ def soak(_):
     report("Peak memory in each fifth of 20,000 moves", measured, "690 MB")
 
 
-SECTIONS = {section.__name__: section for section in (engine, moves, checker, costliest, browser, hall, soak)}
+SECTIONS = {section.__name__: section for section in (engine, moves, typing, checker, costliest, browser, hall, soak)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python run.py bench", description=__doc__)

@@ -122,6 +122,18 @@ def one_move_each(server, link, *, students):
     return record
 
 
+def entries(server, link, name, texts):
+    """Seconds for each of these typed numbers, which is also how the knob reports being let go."""
+
+    async def visit():
+        async with dial(server) as socket:
+            tab = Tab(socket, link, Record())
+            await tab.run()
+            return [await tab.enter(**{name: text}) for text in texts]
+
+    return asyncio.run(visit())
+
+
 def paste(server, text):
     """Seconds from sending a table to "Check my GAE" until its answer."""
 

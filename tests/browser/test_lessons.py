@@ -63,8 +63,8 @@ def test_editing_a_rollout(open_page):
 
 def test_a_policy_and_a_baseline_can_be_typed(open_page):
     page = open_page("/baseline?view=lines")
-    type_into(page, "The whole policy", "0.2 0.3 0.5")
     page.get_by_text("Type exact numbers").click()
+    type_into(page, "The whole policy", "0.2 0.3 0.5")
     type_into(page, "Baseline b", "1/8")
     assert "−0.0125 − 0.0188 + 0.0313 = 0" in readout(page)
     assert page.get_by_role("slider", name="Policy π(B)").input_value() == "0.3"

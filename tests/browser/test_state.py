@@ -170,6 +170,20 @@ def test_a_bad_cell_is_named_and_stays_until_it_is_mended(open_page):
     assert query(page) == {"start": "0.61", "pi": "0.5_0.2"}
 
 
+def test_a_refusal_comes_into_view_on_a_phone(open_page):
+    page = open_page("/gae?view=rollout", viewport=PHONE)
+    type_into(page, "Step 0, column “r”", "99999")
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=0.9)
+
+
+@pytest.mark.parametrize(("link", "title"), [("/trajectory", "A slippery world"), ("/baseline", "Any baseline helps?")])
+def test_a_picture_that_outlives_its_knob_is_still_drawn(open_page, link, title):
+    page = open_page(link)
+    press(page, "Predict")
+    press(page, title, "menuitem")
+    assert screen(page) == screen(open_page(page.url))
+
+
 def test_closing_a_challenge_brings_back_an_edited_table(open_page):
     page = open_page("/trajectory?pi=0.1_0.2_0.3&env=1_1_1")
     before = screen(page)

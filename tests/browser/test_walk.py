@@ -59,8 +59,8 @@ class Walker:
             self.click(".st-key-views .stMenuButton button")
             self.page.wait_for_timeout(200)
             self.click("[role=menuitem]")
-            settle(self.page)
-        self.click(".st-key-challenge button")
+        else:
+            self.click(".st-key-challenge button")
 
     def tool(self):
         self.click(".st-key-tools > :is([class*=tool-zh], [class*=tool-en], [class*=tool-reset]) button")
@@ -129,8 +129,8 @@ class Walker:
         assert screen(self.page)["knob"] == knob
 
 
-STEPS = "knob slider slider button button type type view view challenge challenge tool tap_during_playback other_page"
-STEPS += " other_page away_and_home_again back back flurry_on_a_slow_network reload restart move_while_cut_off"
+STEPS = "knob slider slider button button type type view view challenge challenge challenge tool other_page other_page"
+STEPS += " tap_during_playback away_and_home_again back back flurry_on_a_slow_network reload restart move_while_cut_off"
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -1,6 +1,6 @@
 import pytest
 
-from pages.text import LANGUAGES
+from pages.text import LANGUAGES, catalogue
 from tests.pages.driver import LESSONS, numbers, visit
 
 # The right option, and a number that gives it away.
@@ -38,6 +38,7 @@ def test_a_guess_sets_the_controls_and_gets_its_own_reply(page, challenge, langu
         said = verdict(screen)
         assert ("✓" in said) == (option == right)
         assert "{" not in said
+        assert catalogue(language)[f"{page}.quiz.{challenge.name}.option.{right}"] in said
         assert telling is None or telling in numbers(said)
         replies.add(said.partition("]")[2])
     assert len(replies) == len(challenge.options)

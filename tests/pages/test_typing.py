@@ -53,6 +53,12 @@ def test_thirds_are_a_policy_and_a_list_that_is_none_is_named():
     assert "总和为 1" in visit("/baseline?lang=zh").type("pi", "0.5 0.6").error[0].value
 
 
+def test_too_few_chances_are_refused_and_leave_the_policy_alone():
+    screen = visit("/baseline?pi=0.2_0.3_0.5").type("win", "0.1, 0.9")
+    assert "is not a list of 3 entries, one for each action" in screen.error[0].value
+    assert screen.query["pi"] == "0.2_0.3_0.5"
+
+
 @pytest.mark.parametrize("actions", [3, 4, 5])
 def test_a_new_action_has_a_gradient_to_show(actions):
     assert "nothing to shrink" not in visit("/baseline?view=batch").slide("actions", actions).readout

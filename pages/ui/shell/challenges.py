@@ -100,6 +100,7 @@ def _verdict(challenge: Challenge, guess: str, words: Words, setup: dict[str, ob
     return words(
         "challenge.right" if guess == answer else "challenge.wrong",
         guess=words(f"{quiz}.option.{guess}"),
+        answer=words(f"{quiz}.option.{answer}"),
         reply=words(f"{quiz}.reply.{guess}", **setup | numbers),
         outcome=words(f"{quiz}.outcome", **setup | numbers) if on_screen else words("challenge.moved"),
     )

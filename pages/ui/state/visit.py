@@ -88,7 +88,10 @@ class Visit:
         self.refused.pop((setting, index), None)
         try:
             if index is None:
-                self.change({setting: setting.read_typed(text)})
+                value = setting.read_typed(text)
+                if setting in self.schema.same_length[1:] and len(value) != len(self.values[setting]):
+                    raise ValueError("only the first list sets the length of the others")
+                self.change({setting: value})
             elif isinstance(setting, Numbers) and 0 <= index < len(self.values[setting]):
                 self.change({setting: with_entry(self.values[setting], index, setting.each.read_typed(text))})
         except ValueError:

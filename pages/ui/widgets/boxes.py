@@ -25,6 +25,15 @@ def _current(controls: Controls, box: Box) -> str:
     return ", ".join(cells(controls[setting] if index is None else controls[setting][index], AS_GIVEN).flat)
 
 
+def _wanted(controls: Controls, box: Box) -> str:
+    number = _number_of(box)
+    if number in controls.visit.schema.same_length[1:]:
+        return controls.words(
+            "expected.so_many", count=len(controls[number]), each=number.each.expected(controls.words)
+        )
+    return number.expected(controls.words)
+
+
 def box_markup(controls: Controls, live: Live, box: Box, knob: Knob | None, **more: object) -> str:
     (setting, index), number = box, _number_of(box)
     if box in controls.visit.refused:
@@ -41,7 +50,7 @@ def box_markup(controls: Controls, live: Live, box: Box, knob: Knob | None, **mo
 def name_refusals(controls: Controls, labels: Iterable[tuple[Box, str]]) -> None:
     for box, label in labels:
         if (typed := controls.visit.refused.get(box)) is not None:
-            details = {"where": label, "typed": as_text(typed), "wanted": _number_of(box).expected(controls.words)}
+            details = {"where": label, "typed": as_text(typed), "wanted": _wanted(controls, box)}
             problem = "typed.bad" if typed.strip() else "typed.empty"
             st.error(controls.words(problem, **details, kept=_current(controls, box)))
 

@@ -108,5 +108,7 @@ export default function ({ data: bytes, parentElement }) {
   return () => {
     clearInterval(state.timer);
     state.listeners.abort();
+    // A chart that outlives the knob goes back to the frame that its own data names.
+    if (!document.querySelector("#main-knob")?.state) dispatchEvent(new CustomEvent("knob", { detail: -1 }));
   };
 }

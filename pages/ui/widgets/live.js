@@ -8,6 +8,8 @@ export default function ({ data: bytes, parentElement }) {
     return column.split("|").map((entry) => (last = entry || last));
   });
   const fit = (box) => (box.style.minWidth = `${box.value.length + 1}ch`);
+  // On a phone, the reason for a refusal may lie below the screen.
+  const showMessage = () => host.closest(".st-key-side").querySelector(".stAlert")?.scrollIntoView({ block: "nearest" });
 
   const show = () => {
     const fill = (text) => text.replace(/\{(\d+)\}/g, (_, index) => columns[index][window.knobFrame] ?? columns[index][0]);
@@ -19,6 +21,8 @@ export default function ({ data: bytes, parentElement }) {
       } else if (!(element.holdUntil > data.heard)) {
         if (element.type === "checkbox") element.checked = text === "1";
         else if (element.value !== text) element.value = text;
+        if (refused !== undefined && element.holdUntil) setTimeout(showMessage, 200);
+        element.holdUntil = 0;
         element.setAttribute("aria-invalid", refused !== undefined);
         if (element.type === "text") fit(element);
       }
