@@ -80,6 +80,13 @@ def test_back_never_pours_one_pages_settings_into_another(open_page):
         assert place(page) == expected
 
 
+def test_the_skip_link_stays_on_its_page(open_page):
+    page = open_page("/gae?lam=0.5")
+    page.get_by_role("link", name="Skip to main content").press("Enter")
+    settle(page)
+    assert place(page) == ("/gae", {"lam": "0.5"})
+
+
 def test_another_pages_settings_outlive_a_reload(open_page):
     page = open_page("/gae?lam=0.3&lang=zh")
     press(page, "PPO", "link")

@@ -85,7 +85,7 @@ function arrive(url, newEntry) {
 
 // A link to another page brings it back as it was left, in this visitor's language.
 function follow(event) {
-  const link = event.target.closest("a[href]:not([download])");
+  const link = event.target.closest("a[href]:not([download], [href^='#'])");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || link.target === "_blank") return;
   const url = new URL(link.getAttribute("href") || ".", root);
   if (url.origin !== root.origin || !names.pages.includes(pageOf(url))) return;
