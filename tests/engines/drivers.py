@@ -8,6 +8,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import marionette_driver.marionette
@@ -90,6 +91,8 @@ def firefox():
     try:
         driver.start_session()
         driver.set_window_rect(**PROJECTOR)
+        # Marionette's default sandbox hides what the page's own scripts put on `window`.
+        driver.execute_script = partial(driver.execute_script, sandbox=None)
         yield from_webdriver(driver, driver.navigate)
     finally:
         driver.cleanup()
