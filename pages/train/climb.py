@@ -57,7 +57,7 @@ def plot_hill(screen: Screen, name: str, y: Axis, *marks: Mark | list[Mark]) -> 
         Axis(screen.words("p_right"), 0, 1),
         y,
         upright(corridor.BEST_P),
-        text(corridor.BEST_P, None, screen.words("best", p=corridor.BEST_P), align="right", dx=-5),
+        text(corridor.BEST_P, None, screen.words("best", p=corridor.BEST_P), align="left", dx=5),
         line(GRID, corridor.expected_return(GRID), "blue", strokeWidth=3.5),
         text(0.9, corridor.expected_return(0.9), screen.words("true_j"), "blue", align="right", dx=-10, dy=8),
         *marks,
