@@ -1,4 +1,7 @@
-"""The words of the app: one folder per language, and `formulas.toml` for all of them."""
+"""The words of the app: one folder per language, and `formulas/` for what reads the same in all of them.
+
+A `formula` is LaTeX, one to a line. A `live` line is HTML with placeholders. A symbol keeps its colour everywhere.
+"""
 
 import tomllib
 from collections.abc import Iterator
@@ -25,9 +28,8 @@ def _flatten(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
 @cache
 def catalogue(language: str) -> dict[str, str]:
     """Every text of a language by its dotted key, which starts with the file's name."""
-    files = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in (FOLDER / language).glob("*.toml")}
-    formulas = tomllib.loads((FOLDER / "formulas.toml").read_text("utf-8"))
-    return dict(_flatten(formulas, "")) | dict(_flatten(files, ""))
+    paths = (path for folder in ("formulas", language) for path in (FOLDER / folder).glob("*.toml"))
+    return dict(pair for path in paths for pair in _flatten(tomllib.loads(path.read_text("utf-8")), f"{path.stem}."))
 
 
 @dataclass(frozen=True)
