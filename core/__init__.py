@@ -1,8 +1,12 @@
 """The maths of the lessons, in float64, with no Streamlit and no prose.
 
+A first try
+    machines         two slot machines, pulled by hand
 Trajectory probability
     trajectory       p(τ) as a product, and why it is kept as a sum of logs
     mdp              a world small enough to list every trajectory
+The policy gradient theorem
+    gradient         its proof, one episode's estimate, and six weights that share a mean
 The baseline
     baseline         the mean and variance of one sample's gradient; V, b* and leave-one-out
     proof            E[∇ log π · b] = 0, line by line
@@ -12,10 +16,11 @@ REINFORCE on a bandit
     comparison       baselines side by side, over few seeds or many
     textbook         Sutton and Barto's ten arms
 From the TD error to GAE
+    lookahead        Monte Carlo against TD
     gae              δ, Â and the critic's targets
     tradeoff         the bias and variance that λ trades
 PPO's clip
-    ppo              the ratio, the clipped objective, its gradient and the KL
+    ppo              reweighting by the ratio, the clipped objective, its gradient and the KL
     epochs           one batch, reused
 Continuous actions
     gaussian         a Gaussian policy for one joint
@@ -28,7 +33,8 @@ Check my GAE
     diagnosis        which of them gives the student's numbers
     precision        how much of a difference rounding can explain
 
-`torch_reference` repeats some of these in PyTorch, as a check. `common` holds what they share.
+`exercises` sets and marks the problems to work by hand. `torch_reference` repeats some of these in PyTorch, as a
+check. `common` holds what they share.
 """
 
 from . import (
@@ -38,8 +44,12 @@ from . import (
     corridor,
     diagnosis,
     epochs,
+    exercises,
     gae,
     gaussian,
+    gradient,
+    lookahead,
+    machines,
     mdp,
     mistakes,
     ppo,

@@ -102,12 +102,20 @@ class Baselines:
         return b
 
 
-def train(experiment: Experiment) -> tuple[Floats, Iterator[Episode]]:
-    """The starting policies, as [arms, methods × runs], and the episodes that follow."""
+def train(experiment: Experiment, bonuses: Floats | None = None) -> tuple[Floats, Iterator[Episode]]:
+    """The starting policies, as [arms, methods × runs], and the episodes that follow.
+
+    With `bonuses`, the runs are repeated with each added to every reward: [arms, bonuses, methods × runs].
+    """
+    if bonuses is not None and {"value", "optimal"} & set(experiment.methods):
+        raise InputError("bonuses", 'cannot be combined with "value" or "optimal", which a bonus would not affect')
+
     weight, bias = experiment.starts()
     logits = weight + bias  # a linear layer on the constant input 1
     win_probs = np.array(experiment.win_probs, dtype=np.float64)
     offset = np.array(float(experiment.reward_offset))
+    if bonuses is not None:
+        logits, offset = logits[:, None].repeat(len(bonuses), 1), offset + bonuses[:, None]
 
     def pay(arm: Ints, draw: Floats) -> Floats:
         return (draw < win_probs[arm]) + offset

@@ -102,6 +102,11 @@ class Outcomes:
     mean: Floats  # [baselines, logits]
     variance: Floats  # [baselines]
 
+    @property
+    def shares(self) -> Floats:
+        """chance × gradient, which add up to the mean over the outcomes."""
+        return self.chance[:, None] * self.gradient
+
 
 def outcomes(probs: ArrayLike, win_probs: ArrayLike, baselines: ArrayLike, *, reward_offset: float = 0.0) -> Outcomes:
     """The whole distribution of g = (eₐ − π)(r − b) for arms that pay 1 or 0, at each of several baselines."""

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from .bandit import Experiment, train
+from .bandit import MOST_VALUES, Experiment, train
 from .baseline import moments, win_variance
 from .common import checks, estimates
 from .common.arrays import Flags, Floats, Ints
@@ -17,6 +18,10 @@ SMALL_EXPERIMENT = 5  # the number of seeds that a course usually shows
 def best_arm(experiment: Experiment) -> int:
     """The arm whose probability is plotted; of equals, the last."""
     return int(np.flatnonzero(experiment.reward_means == experiment.reward_means.max())[-1])
+
+
+def _prefers_worse(experiment: Experiment, probs: Floats) -> Flags:
+    return experiment.reward_means[probs.argmax(0)] < experiment.reward_means.max()
 
 
 def paired_gaps(best: Floats) -> Floats:
@@ -105,8 +110,7 @@ def study(experiment: Experiment, progress: Progress | None = None) -> Study:
     best = np.array(list(kept.values())).T.reshape(-1, runs, len(kept))
 
     final = best[..., -1]
-    worse_arm = experiment.reward_means < experiment.reward_means[arm]
-    misled_runs = worse_arm[probs.argmax(0)].reshape(-1, runs).sum(1)
+    misled_runs = _prefers_worse(experiment, probs).reshape(-1, runs).sum(1)
     gaps = paired_gaps(final)
     small_gaps = gaps[: runs - runs % SMALL_EXPERIMENT].reshape(-1, SMALL_EXPERIMENT).mean(1)
     return Study(
@@ -117,3 +121,27 @@ def study(experiment: Experiment, progress: Progress | None = None) -> Study:
         gap=estimates.mean(gaps),
         small_wins=estimates.share(int((small_gaps > 0).sum()), len(small_gaps)),
     )
+
+
+@dataclass(frozen=True)
+class Shifted:
+    episodes: Ints  # [checkpoints]
+    best: Floats  # [methods, bonuses, runs, checkpoints], P(best arm)
+    misled: Ints  # [methods, bonuses], how many runs end up preferring a worse arm
+
+
+def with_bonuses(experiment: Experiment, bonuses: ArrayLike) -> Shifted:
+    """The same runs, from the same starts and draws, with each bonus added to every reward."""
+    added = checks.vector("bonuses", bonuses, -1e6, 1e6)
+    methods, arm = len(experiment.methods), best_arm(experiment)
+    checks.count("bonuses (their number)", len(added), 1, 100)
+    size = len(added) * methods * experiment.runs * len(experiment.win_probs) * max(experiment.episodes, 1)
+    checks.budget("bonuses × runs × episodes × arms", size, MOST_VALUES)
+
+    probs, rest = train(experiment, added)
+    kept = {0: probs[arm]}
+    for episode, (*_, probs) in checkpoints(rest, experiment.episodes, about=20, progress=None):
+        kept[episode] = probs[arm].copy()
+    best = np.array(list(kept.values())).reshape(len(kept), len(added), methods, -1).transpose(2, 1, 3, 0)
+    misled = _prefers_worse(experiment, probs).reshape(len(added), methods, -1).sum(-1).T
+    return Shifted(np.array(list(kept)), best, misled)

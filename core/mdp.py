@@ -1,7 +1,6 @@
 """A world small enough to list: two states, two actions, two steps, 32 trajectories."""
 
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,8 +13,17 @@ START = np.array([0.6, 0.4])  # p(s₀)
 TRANSITION = np.array([[[0.2, 0.8], [0.9, 0.1]], [[0.4, 0.6], [0.7, 0.3]]])  # p(s′ | s, a), as [s, a, s′]
 REWARD = np.array([0.0, 1.0])  # paid on arriving in a state
 STEPS = 2
+MOST_STEPS = 8  # each one makes four times as many trajectories
 
-PATHS: Ints = np.array(list(product((0, 1), repeat=1 + 2 * STEPS)))  # rows of s₀, a₀, s₁, a₁, s₂
+
+def all_paths(steps: int) -> Ints:
+    """Every trajectory of this length, as rows of s₀, a₀, s₁, a₁, s₂, …"""
+    length = 1 + 2 * checks.count("steps", steps, 1, MOST_STEPS)
+
+    return np.indices((2,) * length).reshape(length, -1).T
+
+
+PATHS = all_paths(STEPS)
 RETURNS = REWARD[PATHS[:, 2::2]].sum(1)
 EXAMPLE = PATHS.tolist().index([0, 0, 1, 0, 0])  # the calculator's opening trajectory
 
@@ -36,11 +44,11 @@ class Enumeration:
     expected_return: float  # J = Σ p · G
 
 
-def path_factors(policy: Floats) -> Floats:
-    """p(s₀), π(a₀|s₀), p(s₁|s₀,a₀), … along every trajectory. From [s, a], gives [trajectories, 5]."""
-    state, action, next_state = PATHS[:, :-1:2], PATHS[:, 1::2], PATHS[:, 2::2]
-    factors = np.empty(PATHS.shape)
-    factors[:, 0] = START[PATHS[:, 0]]
+def path_factors(policy: Floats, paths: Ints = PATHS) -> Floats:
+    """p(s₀), π(a₀|s₀), p(s₁|s₀,a₀), … along every trajectory. From [s, a], gives the shape of `paths`."""
+    state, action, next_state = paths[:, :-1:2], paths[:, 1::2], paths[:, 2::2]
+    factors = np.empty(paths.shape)
+    factors[:, 0] = START[paths[:, 0]]
     factors[:, 1::2] = policy[state, action]
     factors[:, 2::2] = TRANSITION[state, action, next_state]
     return factors
@@ -56,18 +64,35 @@ def enumerate_all(first_action_probs: ArrayLike) -> Enumeration:
     return Enumeration(factors, reach, probs, total=float(probs.sum()), expected_return=float(probs @ RETURNS))
 
 
+def values(policy: Floats, steps: int, reward_offset: float = 0.0) -> tuple[Floats, Floats]:
+    """The mean reward still to come, worked backwards from the end: V as [t, s], and Q as [t, s, a]."""
+    steps = checks.count("steps", steps, 1, MOST_STEPS)
+    reward_offset = checks.number("reward_offset", reward_offset)
+
+    v, q = np.zeros((steps + 1, len(START))), np.zeros((steps, *policy.shape))
+    for t in reversed(range(steps)):
+        q[t] = TRANSITION @ (REWARD + reward_offset + v[t + 1])
+        v[t] = (policy * q[t]).sum(1)
+    return v, q
+
+
+def play(policy: Floats, draws: Floats) -> Ints:
+    """Sampled trajectories, as rows like those of PATHS. `draws` is uniform, as [1 + 2 × steps, episodes]."""
+    path = [sample(START, draws[0])]
+    for action_draw, state_draw in zip(draws[1::2], draws[2::2], strict=True):
+        state = path[-1]
+        action = sample(policy[state].T, action_draw)
+        path += [action, sample(TRANSITION[state, action].T, state_draw)]
+    return np.column_stack(path)
+
+
 def sampled_return(first_action_probs: ArrayLike, *, samples: int, seed: int = 0) -> estimates.Estimate:
     """Play the episodes and take the plain mean of G: likely trajectories already turn up more often."""
     policy = policy_table(first_action_probs)
     samples = checks.count("samples", samples, 2, 10**6)
 
-    draws = iter(checks.generator(seed).random((1 + 2 * STEPS, samples)))
-    state, returns = sample(START, next(draws)), np.zeros(samples)
-    for _ in range(STEPS):
-        action = sample(policy[state].T, next(draws))
-        state = sample(TRANSITION[state, action].T, next(draws))
-        returns += REWARD[state]
-    return estimates.mean(returns)
+    paths = play(policy, checks.generator(seed).random((1 + 2 * STEPS, samples)))
+    return estimates.mean(REWARD[paths[:, 2::2]].sum(1))
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,37 @@ def ratio(new_prob: ArrayLike, old_prob: ArrayLike) -> Floats:
     return new / old
 
 
+@dataclass(frozen=True)
+class Reweighted:
+    mean: float  # of r · f over old samples, which is the mean of f over new ones
+    variance: float
+
+
+def reweighted(old_probs: ArrayLike, new_probs: ArrayLike, values: ArrayLike) -> Reweighted:
+    """Importance sampling: E_new[f] = E_old[r · f]. All are [actions].
+
+    Sutton and Barto, Reinforcement Learning (2nd ed.), section 5.5.
+    """
+    old = checks.distribution("old_probs", old_probs)
+    new = checks.distribution("new_probs", new_probs, length=len(old))
+    f = checks.vector("values", values, length=len(old))
+    if ((old < RAREST) & (new > 0)).any():
+        raise checks.InputError("old_probs", "must give a chance to every action that new_probs does")
+
+    r = ratio(new, np.maximum(old, RAREST))  # an action that neither policy takes adds nothing
+    mean = old @ (r * f)
+    return Reweighted(float(mean), float(old * (r * f - mean) @ (r * f - mean)))
+
+
+def trajectory_ratio_variance(old_probs: ArrayLike, new_probs: ArrayLike, *, steps: int) -> float:
+    """Var(r₁ r₂ … r_T) = (1 + Var r)ᵀ − 1, when every step has these two policies."""
+    steps = checks.count("steps", steps, 0, 10**6)
+    one_step = reweighted(old_probs, new_probs, np.ones(len(checks.vector("old_probs", old_probs))))
+
+    with np.errstate(over="ignore"):  # ∞ is the honest answer
+        return float(np.float64(1 + one_step.variance) ** steps - 1)
+
+
 def _checked(ratio: ArrayLike, advantage: ArrayLike, epsilon: float) -> tuple[Floats, Floats]:
     r = checks.array("ratio", ratio, 0)
     a = checks.array("advantage", advantage)

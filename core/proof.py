@@ -72,6 +72,15 @@ def evaluate(probs: ArrayLike, baseline: ArrayLike, *, logit: int) -> Proof:
     return Proof(summands, float(pi @ b), lines, int(breaks[0]) + 1 if len(breaks) else None)
 
 
+def terms(probs: ArrayLike, baselines: ArrayLike, *, logit: int) -> Floats:
+    """π(a) · ∇ log π(a) · b for each of several constant baselines, as [baselines, actions]."""
+    b = checks.vector("baselines", baselines)
+    per_unit = evaluate(probs, 1, logit=logit).terms
+    checks.budget("baselines × probs", len(b) * len(per_unit))
+
+    return b[:, None] * per_unit
+
+
 @dataclass(frozen=True)
 class SampledTerm:
     sizes: list[int]

@@ -9,7 +9,7 @@ from pages.ui.widgets.controls import ARMS
 
 from .experiment import experiment_of
 from .seeds import seeds, study_of
-from .settings import EPISODES, OFFSET, PAIRED, WINS
+from .settings import EPISODES, METHODS, OFFSET, PAIRED, WINS
 
 
 def _the_arms(screen: Screen) -> None:
@@ -33,8 +33,26 @@ def _five_enough(values: Values) -> Solution:
     return nearest(separate, half=0.5, mostly=0.75, always=1), {"separate": separate, "together": paired}
 
 
+def _close_arms(values: Values) -> Solution:
+    without, with_baseline = study_of(values)().best.value[:, -1]
+    return nearest(with_baseline, barely=0.55, halfway=0.75, fully=0.95), {"without": without, "with": with_baseline}
+
+
+def _third_arm(values: Values) -> Solution:
+    two, three = (study_of(each)().best.value[-1, -1] for each in (values.without(WINS), values))
+    return nearest(three - two, slower=-0.05, alike=0, faster=0.05), {"two": two, "three": three}
+
+
+def _fixed_baseline(values: Values) -> Solution:
+    without, fixed = study_of(values)().best.value[:, -1]
+    return nearest(fixed - without, worse=-0.03, alike=0, better=0.03), {"without": without, "fixed": fixed}
+
+
 CHALLENGES = (
     Challenge("optimum", ("half", "match", "one"), {EPISODES: 1000}, _the_arms, seeds, _destination),
     Challenge("plus4", ("none", "third", "most"), {OFFSET: 4.0}, _the_arms, seeds, _misled),
     Challenge("five", ("half", "mostly", "always"), {PAIRED: False}, _the_arms, seeds, _five_enough),
+    Challenge("close", ("barely", "halfway", "fully"), {WINS: (0.49, 0.51)}, _the_arms, seeds, _close_arms),
+    Challenge("three", ("slower", "alike", "faster"), {WINS: (0.2, 0.5, 0.8)}, _the_arms, seeds, _third_arm),
+    Challenge("fixed", ("worse", "alike", "better"), {METHODS: ("none", "fixed")}, _the_arms, seeds, _fixed_baseline),
 )

@@ -13,7 +13,7 @@ from .settings import EPISODES, PAIRED, experiment_controls
 
 
 def gap(screen: Screen) -> None:
-    experiment_controls(screen)
+    experiment_controls(screen, comparing=True)
     knob = episode_knob(screen)
 
     experiment = call(comparison.compare, experiment_of(screen.values))

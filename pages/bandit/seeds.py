@@ -17,7 +17,7 @@ MANY_SEEDS = 1000
 
 
 def seeds(screen: Screen) -> None:
-    experiment_controls(screen)
+    experiment_controls(screen, comparing=True)
     methods = methods_of(screen)
 
     experiment = study_of(screen.values)

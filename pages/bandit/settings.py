@@ -17,7 +17,10 @@ PAIRED = Switch("paired", True)
 EPISODE = Number("at", EPISODES.high, 0, EPISODES.high, 1)  # the default means the last episode, however many
 RUN = Number("run", 1, 1, 5, 1)
 CENTRE = Number("centre", 4.0, -4.0, 8.0, 0.5)
-SETTINGS = (WINS, METHODS, FIXED, OFFSET, LEARNING_RATE, EPISODES, AVERAGING, PAIRED, SEED, EPISODE, RUN, CENTRE, TORCH)
+LEVEL = Number("level", 0.5, 0.0, 1.0, 0.05)
+BONUS = Number("bonus", 4, 0, 5, 1)
+EXPERIMENT = (WINS, METHODS, FIXED, OFFSET, LEARNING_RATE, EPISODES, AVERAGING, PAIRED, SEED)
+SETTINGS = (*EXPERIMENT, EPISODE, RUN, LEVEL, BONUS, CENTRE, TORCH)
 
 _STANDARD: Changes = {setting: setting.default for setting in (WINS, METHODS, FIXED, OFFSET)}
 _PRESETS: dict[str, Changes] = {
@@ -32,24 +35,27 @@ def stay_at_the_last_episode(before: Values, after: Values) -> Changes:
     return {EPISODE: EPISODE.default} if before[EPISODE] != after[EPISODE] >= after[EPISODES] else {}
 
 
-def experiment_controls(screen: Screen, *, fixed_shown: bool = False) -> None:
+def experiment_controls(screen: Screen, *, fixed_shown: bool = False, comparing: bool = False) -> None:
+    """`comparing` keeps the choice of baselines in sight."""
+
     def resized(values: Values, arms: int) -> Changes:
         return {WINS: (*values[WINS], *[0.5] * arms)[:arms]}
 
     with screen.side:
-        with st.container(horizontal=True, gap="xsmall"):
-            for name, changes in _PRESETS.items():
-                screen.button(f"preset.{name}", changes)
-            screen.new_seed()
+        screen.slider(OFFSET)
+        screen.new_seed()
+    with screen.side if comparing else screen.folded:
         screen.choices(METHODS)
         if "fixed" in screen[METHODS] and not fixed_shown:
             screen.slider(FIXED)
-        screen.slider(OFFSET)
         screen.toggle(PAIRED)
-        with screen.more():
-            arms = Number("arms", 2, 2, WINS.most, 1)
-            screen.proxy_slider(screen.words("label.arms"), arms, len(screen[WINS]), resized)
-            screen.arm_sliders(WINS)
-            for setting in (LEARNING_RATE, AVERAGING):
-                screen.slider(setting)
-            screen.slider(EPISODES)
+    with screen.folded:
+        with st.container(horizontal=True, gap="xsmall"):
+            for name, changes in _PRESETS.items():
+                screen.button(f"preset.{name}", changes)
+        arms = Number("arms", 2, 2, WINS.most, 1)
+        screen.proxy_slider(screen.words("label.arms"), arms, len(screen[WINS]), resized)
+        screen.arm_sliders(WINS)
+        for setting in (LEARNING_RATE, AVERAGING):
+            screen.slider(setting)
+        screen.slider(EPISODES)

@@ -28,11 +28,10 @@ from .settings import EPISODES, OFFSET, RUN, WINS, experiment_controls
 
 
 def watch(screen: Screen) -> None:
-    with screen.side:
-        screen.view_button("many_seeds", "seeds", icon="stacked_line_chart")
     experiment_controls(screen)
-    with screen.side:
+    with screen.folded:
         run = screen.slider(RUN) - 1
+        screen.view_button("many_seeds", "seeds", icon="stacked_line_chart")
     knob = episode_knob(screen)
 
     experiment = call(comparison.compare, experiment_of(screen.values))
@@ -44,8 +43,8 @@ def watch(screen: Screen) -> None:
     _tell_each_pull(screen, knob, result, run)
     say_gap(screen, result)
     chances = zip(ARMS, cells(screen[WINS], AS_GIVEN), strict=False)
-    screen.say("arms", chances=screen.words("comma").join(f"{arm} {chance}" for arm, chance in chances))
-    screen.prose_values = {"win": screen[OFFSET] + 1, "loss": screen[OFFSET]}
+    listed = screen.words("comma").join(f"{arm} {chance}" for arm, chance in chances)
+    screen.prose_values = {"win": screen[OFFSET] + 1, "loss": screen[OFFSET], "chances": listed}
     at = knob.frame
     gap, alone = f"result.gap.value[{at}], result.gap.margin[{at}]", f"result.best[0, :, {at}].mean()"
     printed = gap if len(result.best) > 1 else alone

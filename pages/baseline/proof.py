@@ -53,7 +53,7 @@ def _work_through(screen: Screen, knob: Knob, baselines: list[Floats]) -> None:
     probs, last = screen[POLICY], len(screen[POLICY]) - 1
     proofs = [proof.evaluate(probs, b, logit=last) for b in baselines]
     terms, totals = np.array([each.terms for each in proofs]), np.array([each.lines[1] for each in proofs])
-    sums, places, equals = _written_sums(terms, totals)
+    sums, places, equals = written_sums(terms, totals)
 
     _plot_terms(screen, terms, totals, places)
     _tabulate(screen, proofs, first_line=sums + " " + equals + " <b>" + cells(totals, ".*r", places) + "</b>")
@@ -67,7 +67,7 @@ def _work_through(screen: Screen, knob: Knob, baselines: list[Floats]) -> None:
     )
 
 
-def _written_sums(terms: Floats, totals: Floats) -> tuple[np.ndarray, Ints, np.ndarray]:
+def written_sums(terms: Floats, totals: Floats) -> tuple[np.ndarray, Ints, np.ndarray]:
     """Each row as a sum, with enough places to add up to its total and for its largest term not to vanish."""
     least = places_to_tell(np.abs(terms).max(1), 0, least=3)
     worked = working_out(lambda *each: sum(each), *terms.T, gives=totals, least=least)
@@ -97,16 +97,18 @@ def _plot_terms(screen: Screen, terms: Floats, totals: Floats, places: Ints) -> 
 def _tabulate(screen: Screen, proofs: list[proof.Proof], *, first_line: np.ndarray) -> None:
     """Below the first line, only the b in front follows the knob."""
     words, first = screen.words, proofs[0]
-    sums, _, equals = _written_sums(first.summands[1:], np.zeros(3))
+    sums, _, equals = written_sums(first.summands[1:], np.zeros(3))
     whole = " + ".join(cells(screen[POLICY], AS_GIVEN))
     inside = [*(f"({each}) {mark}" for each, mark in zip(sums, equals, strict=True)), f"∇({whole}) =", "0 ="]
     outside, totals = cells([each.outside for each in proofs], "(.6r"), cells([each.lines[2:] for each in proofs])
     worked = [outside + f" × {each} <b>" + total + "</b>" for each, total in zip(inside, totals.T, strict=True)]
 
-    def step(number: int) -> np.ndarray:
-        holds = f'= {words(f"line.{number}")} <small class="gray">{words(f"why.{number}")}</small>'
-        fails = f'≠ {words(f"line.{number}")} <small class="orange"><b>{words("fails")}</b></small>'
-        return np.where([each.broken_line == number for each in proofs], fails, holds)
-
+    failing = {line: [each.broken_line == line for each in proofs] for line in range(1, 7)}
+    warning = f'<b class="orange">{words("fails")}</b>'
+    columns = {
+        words("line.0"): [np.where(fails, "≠ ", "= ") + words(f"line.{line}") for line, fails in failing.items()],
+        words("your_numbers"): [first_line, *worked],
+        words("reason"): [np.where(fails, warning, words(f"why.{line}")) for line, fails in failing.items()],
+    }
     with screen.aside:
-        screen.table("proof", {words("line.0"): map(step, range(1, 7)), words("your_numbers"): [first_line, *worked]})
+        screen.table("proof", columns)

@@ -14,7 +14,10 @@ B = Number("b", 0.5, -1.0, 2.0, 0.01)
 EXTRA = Number("extra", 0.6, -1.0, 1.0, 0.02)
 SAMPLES = Number("n", 5000, 100, 20_000, 100)
 BATCH = Number("batch", 4, 2, 32, 1)
-SETTINGS = (POLICY, WINS, B, EXTRA, SAMPLES, BATCH, SEED, TORCH)
+RUNG = Number("rung", 1, 1, 6, 1)
+OFFSET = Number("offset", 0.0, -5.0, 5.0, 0.5)
+STEPS = Number("steps", 2, 2, 6, 1)
+SETTINGS = (POLICY, WINS, B, EXTRA, SAMPLES, BATCH, RUNG, OFFSET, STEPS, SEED, TORCH)
 
 # A new action's chance differs from the mean of them all, or its gradient would be 0.
 _FIRST_WINS = (*WINS.default, 0.9, 0.1, 0.8)
@@ -36,12 +39,12 @@ def one_entry_per_action(before: Values, after: Values) -> Changes:
 def policy_controls(screen: Screen, *, rewards: bool = True) -> None:
     with screen.side:
         screen.arm_sliders(POLICY, lambda probs, action, new: policy.with_probability(probs, action, new).tolist())
+    with screen.folded:
         screen.boxes(POLICY)
         count, label = Number("actions", 2, 2, POLICY.most, 1), screen.words("label.actions")
         screen.proxy_slider(label, count, len(screen[POLICY]), lambda _, actions: {POLICY: _even_policy(actions)})
         if rewards:
-            with screen.more():
-                screen.arm_sliders(WINS)
+            screen.arm_sliders(WINS)
 
 
 def last_arm(screen: Screen) -> str:

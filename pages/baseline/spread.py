@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core import baseline
+from core import baseline, proof
 from core.common.arrays import Floats
 from pages.text.digits import places_to_tell
 from pages.ui.charts.axes import Axis, fitted
@@ -12,7 +12,10 @@ from pages.ui.sharing.calls import call
 from pages.ui.widgets.controls import ARMS
 from pages.ui.widgets.knob import Knob
 
+from .proof import written_sums
 from .settings import POLICY, WINS, B, last_arm, policy_controls
+
+SMALLEST_DOT = 0.01  # that can still be seen
 
 
 def spread(screen: Screen) -> None:
@@ -28,6 +31,7 @@ def spread(screen: Screen) -> None:
     places = places_to_tell(pulls.variance, plain, least=4)
     screen.formula(b=knob.values, mean=mean, variance=pulls.variance, places=places)
     screen.say(by_sign(pulls.variance - plain), plain=plain, places=places)
+    _say_why_the_mean_stays(screen, knob)
     screen.take_home(
         call(baseline.outcomes, probs, wins, [knob.value]),
         "result.mean[0, -1], result.variance[0]",
@@ -36,9 +40,16 @@ def spread(screen: Screen) -> None:
     )
 
 
+def _say_why_the_mean_stays(screen: Screen, knob: Knob) -> None:
+    terms = proof.terms(screen[POLICY], knob.values, logit=len(screen[POLICY]) - 1)
+    sums, places, equals = written_sums(terms, terms.sum(1))
+    screen.say("cancels", terms=sums, total=terms.sum(1), places=places, equals=equals)
+
+
 def plot_samples(screen: Screen, pulls: baseline.Outcomes) -> None:
     """One row per action, with its win above its loss."""
     actions, gradient, mean = len(screen[POLICY]), pulls.gradient[..., -1], pulls.mean[0, -1]
+    sizes = np.maximum(pulls.chance / 3, SMALLEST_DOT) * (pulls.chance > 0)
     x, won = fitted(screen.words("gradient_of", arm=last_arm(screen)), gradient), pulls.reward == 1
     rows = pulls.arm + np.where(won, 0.2, -0.2)
     screen.plot(
@@ -46,8 +57,8 @@ def plot_samples(screen: Screen, pulls: baseline.Outcomes) -> None:
         x,
         Axis(None, -0.6, 1.3 * actions - 0.5, names=tuple(ARMS[:actions])),
         segments(mean, rows, gradient, rows, "orange", strokeWidth=1, moving=True),
-        dots(gradient[:, won], rows[won], "orange", weight=pulls.chance[won] / 3, moving=True),
-        dots(gradient[:, ~won], rows[~won], "orange", weight=pulls.chance[~won] / 3, filled=False, moving=True),
+        dots(gradient[:, won], rows[won], "orange", weight=sizes[won], moving=True),
+        dots(gradient[:, ~won], rows[~won], "orange", weight=sizes[~won], filled=False, moving=True),
         upright(mean, "blue", strokeWidth=3, strokeDash=(1, 0)),
         text(mean, None, screen.words("mean", mean=mean), "blue", beside=True),
     )

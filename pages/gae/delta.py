@@ -15,8 +15,9 @@ from .settings import ENDED, GAMMA, NEXT_VALUE, REWARD, VALUE
 
 def delta(screen: Screen) -> None:
     with screen.side:
-        value, next_value, gamma = (screen.slider(each) for each in (VALUE, NEXT_VALUE, GAMMA))
-        ended = screen.toggle(ENDED)
+        value, next_value = screen.slider(VALUE), screen.slider(NEXT_VALUE)
+    with screen.folded:
+        gamma, ended = screen.slider(GAMMA), screen.toggle(ENDED)
     knob = screen.knob(REWARD)
 
     result = gae.one_step(knob.values, value, next_value, gamma=gamma, terminated=ended)

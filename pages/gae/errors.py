@@ -19,8 +19,10 @@ TENTHS = np.linspace(0, 1, 11)
 
 def errors(screen: Screen) -> None:
     with screen.side:
-        for setting in (CRITIC_ERROR, NOISE, CHAIN_GAMMA):
-            screen.slider(setting)
+        screen.slider(CRITIC_ERROR)
+        screen.slider(NOISE)
+    with screen.folded:
+        screen.slider(CHAIN_GAMMA)
         screen.slider(HORIZON)
         seed = screen.new_seed()
     knob, chain = screen.knob(LAM), chain_of(screen.values)

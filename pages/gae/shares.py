@@ -20,6 +20,7 @@ MOST_TERMS = 3  # that the formula writes out
 def shares(screen: Screen) -> None:
     with screen.side:
         screen.slider(GAMMA)
+    with screen.folded:
         step = screen.slider(STEP, high=len(screen[REWARDS]) - 1)
         screen.view_button("edit_rollout", "rollout", icon="edit")
     knob, arguments = screen.knob(LAM), arguments_of(screen.values)

@@ -1,12 +1,14 @@
 """What do PPO's min and clip do?"""
 
-from pages.ui.lesson import Lesson
+from pages.ui.lesson import Exercise, Lesson
 
 from .challenges import CHALLENGES
 from .clip import clip
 from .epochs import epochs
+from .reuse import reuse
 from .sample import keep_the_range
 from .settings import SETTINGS
 from .why import why
 
-LESSON = Lesson(SETTINGS, (clip, why, epochs), CHALLENGES, consequences=keep_the_range)
+VIEWS = (clip, reuse, why, epochs)
+LESSON = Lesson(SETTINGS, VIEWS, CHALLENGES, consequences=keep_the_range, exercises=(Exercise("objective", why),))

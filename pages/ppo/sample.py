@@ -30,8 +30,10 @@ def keep_the_range(before: Values, after: Values) -> Changes:
 
 def sample_controls(screen: Screen) -> Knob:
     with screen.side:
-        for setting in (OLD, ADVANTAGE, EPSILON):
-            screen.slider(setting)
+        screen.slider(ADVANTAGE)
+        screen.slider(EPSILON)
+    with screen.folded:
+        screen.slider(OLD)
         wide = screen.toggle(WIDE, forced_on=_needs_whole_range(screen.values))
     return screen.knob(NEW, within=None if wide else (0, _close_up_end(screen.values)))
 

@@ -14,7 +14,7 @@ from .settings import ADVANTAGE, EPSILON, OLD
 
 def why(screen: Screen) -> None:
     knob = sample_controls(screen)
-    with screen.side:
+    with screen.folded:
         autograd = screen.torch_switch()
     advantage, epsilon = screen[ADVANTAGE], screen[EPSILON]
 

@@ -61,7 +61,7 @@ def written(values: Any, spec: str | None = None, places: Any = None) -> str:
 def cells(values: ArrayLike, spec: str = USUAL, places: Any = None) -> np.ndarray:
     """Numbers for a table or a chart, written as the sentences write them. The shape is kept."""
     shape = np.broadcast_shapes(np.shape(values), np.shape(places))
-    return np.array(written(values, spec, places).split(SEPARATOR)).reshape(shape)
+    return np.array(written(np.broadcast_to(values, shape), spec, places).split(SEPARATOR)).reshape(shape)
 
 
 def _fewest_places(holds: Callable[[Any], Flags], least: Any, most_extra: int = 10) -> tuple[Ints, Flags]:

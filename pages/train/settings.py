@@ -44,6 +44,6 @@ def recipe_controls(screen: Screen) -> None:
         screen.slider(EPSILON)
         screen.slider(LAM)
         screen.new_seed()
-        with screen.more():
+        with screen.folded:
             screen.slider(LEARNING_RATE)
             screen.slider(START)

@@ -1,6 +1,6 @@
 """How likely is one trajectory?"""
 
-from pages.ui.lesson import Lesson
+from pages.ui.lesson import Exercise, Lesson
 
 from .calculator import calculator
 from .challenges import CHALLENGES
@@ -9,4 +9,10 @@ from .settings import ACTIONS, SETTINGS, TRANSITIONS
 from .tree import tree
 from .weights import weights
 
-LESSON = Lesson(SETTINGS, (calculator, tree, weights, logs), CHALLENGES, same_length=(ACTIONS, TRANSITIONS))
+LESSON = Lesson(
+    SETTINGS,
+    (calculator, tree, weights, logs),
+    CHALLENGES,
+    same_length=(ACTIONS, TRANSITIONS),
+    exercises=(Exercise("probability", tree),),
+)

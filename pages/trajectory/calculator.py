@@ -6,9 +6,10 @@ from core import trajectory
 from core.common.arrays import Floats
 from pages.text.digits import AS_GIVEN, cells
 from pages.ui.charts.axes import Axis, categories
-from pages.ui.charts.marks import Mark, bars, text
+from pages.ui.charts.marks import bars, text
 from pages.ui.screen import Screen
 from pages.ui.sharing.calls import call
+from pages.ui.widgets.live import Live, attributes
 
 from .settings import ACTIONS, START, STEP, TRANSITIONS
 
@@ -18,7 +19,7 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 def calculator(screen: Screen) -> None:
     actions, transitions = screen[ACTIONS], screen[TRANSITIONS]
-    with screen.side:
+    with screen.folded:
         start = screen.slider(START)
         step = screen.slider(STEP, high=len(actions) - 1)
     knob = screen.entry_knob(ACTIONS, step, label=screen.words("knob", step=str(step).translate(SUBSCRIPTS)))
@@ -26,8 +27,8 @@ def calculator(screen: Screen) -> None:
     swept = trajectory.sweep(start, actions, transitions, step=step, values=knob.values)
     product, log = swept.product, swept.log
 
+    _draw_chain(screen, swept.factors)
     plot_product(screen, product)
-    _plot_log(screen, log)
     so_far = {"heading.product": cells(product[:, 2::2].T, PRODUCT), "heading.log": cells(log[:, 2::2].T, LOG)}
     results = {screen.words(key): each for key, each in so_far.items()}
     screen.editor((ACTIONS, TRANSITIONS), results, new_row=lambda _: (0.5, 0.5))
@@ -59,30 +60,25 @@ def coloured_factors(factors: Floats) -> list[str]:
     return [f'<span class="{tones[at % 2]}">{each}</span>' for at, each in enumerate(cells(factors, AS_GIVEN))]
 
 
-def _bars_by_owner(heights: Floats, labels: np.ndarray, *, dy: int) -> list[Mark]:
-    place = np.arange(heights.shape[1])
-    named = slice(0 if len(place) <= 5 else -1, None)
-    return [
-        bars(place[::2], heights[:, ::2], "orange", opacity=0.5, moving=True),
-        bars(place[1::2], heights[:, 1::2], "blue", moving=True),
-        text(place[named], heights[:, named], labels[:, named], dy=dy, scale=0.9, moving=True),
-    ]
+def _draw_chain(screen: Screen, factors: Floats) -> None:
+    """States and actions in turn, each reached by an arrow that carries its factor. From [frames, factors]."""
+    live, links = Live(), []
+    for at, (name, factor) in enumerate(zip(factor_names(factors.shape[1]), cells(factors, AS_GIVEN).T, strict=True)):
+        tone, kind = ("blue", "action") if at % 2 else ("orange", "state")
+        arrow = f'<span class="arrow" {live.slot(["{factor}"], 0, {"factor": factor})}></span>'
+        links.append(f'<div class="{tone}">{arrow}<b class="node">{name}</b><small>{screen.words(kind)}</small></div>')
+    named = attributes(tabindex=0, role="group", aria_label=screen.words("alt.chain"))
+    screen.draw("chain", f'<div class="chain" {named}>{"".join(links)}</div>', live)
 
 
 def plot_product(screen: Screen, product: Floats) -> None:
-    x = categories(None, factor_names(product.shape[1]))
+    place, labels = np.arange(product.shape[1]), cells(product, PRODUCT)
+    x, named = categories(None, factor_names(len(place))), slice(0 if len(place) <= 5 else -1, None)
     screen.plot(
         "product",
         x,
-        Axis(None, 0, 1.15),
-        _bars_by_owner(product, cells(product, PRODUCT), dy=-9),
-        text(x.high, None, screen.words("policy"), "blue", align="right"),
-        text(x.high, None, screen.words("environment"), "orange", align="right", row=1),
+        Axis(None, 0, 1.2, ticks_up_to=1),
+        bars(place[::2], product[:, ::2], "orange", opacity=0.5, moving=True),
+        bars(place[1::2], product[:, 1::2], "blue", moving=True),
+        text(place[named], product[:, named], labels[:, named], dy=-9, scale=0.9, moving=True),
     )
-
-
-def _plot_log(screen: Screen, log: Floats) -> None:
-    """No bar can be −∞ long, so there only the label stands."""
-    heights = np.where(np.isinf(log), 0, log)
-    y = Axis(None, 1.2 * min(heights.min(), -1), 0)
-    screen.plot("log", categories(None, factor_names(log.shape[1])), y, _bars_by_owner(heights, cells(log, LOG), dy=10))

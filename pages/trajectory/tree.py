@@ -6,24 +6,27 @@ import streamlit as st
 from core import mdp
 from core.common import estimates
 from core.common.arrays import Floats
-from core.common.estimates import Estimate, sign
+from core.common.estimates import sign
 from pages.text.digits import AS_GIVEN, cells, places_for_interval
 from pages.ui.charts.axes import Axis
-from pages.ui.charts.marks import Mark, band, dots, line, segments, text
+from pages.ui.charts.marks import Mark, Tone, segments, text
 from pages.ui.screen import Screen
 from pages.ui.sharing.calls import call
-from pages.ui.widgets.knob import Knob
 
 from .calculator import factor_names
 from .settings import LEFT_IN_A, LEFT_IN_B, SAMPLES
 
 PROBABILITY = ".4g"
-NAMES = [" ".join(("AB", "LR")[place % 2][item] for place, item in enumerate(path)) for path in mdp.PATHS]
+LETTERS = ("AB", "LR")  # of the rooms and of the doors
+GAP = 0.24  # between a branch and its letter, as a share of one level
+NAMES = [" ".join(LETTERS[place % 2][item] for place, item in enumerate(path)) for path in mdp.PATHS]
 
 
 def tree(screen: Screen) -> None:
     with screen.side:
-        left_in_b, samples, seed = screen.slider(LEFT_IN_B), screen.slider(SAMPLES), screen.new_seed()
+        left_in_b, seed = screen.slider(LEFT_IN_B), screen.new_seed()
+    with screen.folded:
+        samples = screen.slider(SAMPLES)
     knob = screen.knob(LEFT_IN_A)
 
     policies = [(left, left_in_b) for left in knob.values.tolist()]
@@ -32,7 +35,6 @@ def tree(screen: Screen) -> None:
     exact = np.array([world.expected_return for world in worlds])
 
     _plot_tree(screen, np.array([world.reach for world in worlds]))
-    _plot_return(screen, knob, exact, sampled)
     _list_trajectories(screen, worlds)
 
     places = places_for_interval(sampled, exact, least=4)
@@ -52,37 +54,30 @@ def _branches(reach: Floats) -> list[Mark]:
     leaves, depths = reach.shape[1:]
     marks, path = [], [(leaves - 1) / 2]
     for depth in range(depths):
-        width = leaves >> (depth + 1)
+        width, height = leaves >> (depth + 1), depths - depth
         first = np.arange(0, leaves, width)
         centre, parent = first + (width - 1) / 2, first // (2 * width) * 2 * width + width - 0.5
-        ends = parent, depths - depth, centre, depths - depth - 1
-        marks.append(segments(*ends, "blue" if depth % 2 else "orange", weight=reach[:, first, depth], moving=True))
+        tone: Tone = "blue" if depth % 2 else "orange"
+        ends = parent, height + 1 - GAP, centre, height + GAP
+        letters = np.array(list(LETTERS[depth % 2]))[mdp.PATHS[first, depth]]
+        marks += [
+            segments(*ends, tone, weight=reach[:, first, depth] / 2, opacity=0.6, moving=True),
+            text(centre, height, letters, tone, scale=1 if width > 1 else 0.72),
+        ]
         path.append(centre[mdp.EXAMPLE // width])
-    heights = np.arange(depths, -1, -1.0)
-    halo = segments(
-        path[:-1], heights[:-1], path[1:], heights[1:], "violet", strokeWidth=26, opacity=0.22, strokeCap="round"
-    )
+    heights = np.arange(depths + 1, -1, -1.0)
+    ends = path, heights[:-1], [*path[1:], path[-1]], heights[1:]
+    halo = segments(*ends, "violet", strokeWidth=18, opacity=0.16, strokeCap="round")
     return [halo, *marks]
 
 
 def _plot_tree(screen: Screen, reach: Floats) -> None:
     screen.plot(
         "tree",
-        Axis(None, -1, len(mdp.PATHS), hidden=True),
-        Axis(None, -0.9, 5.3, names=tuple(reversed(factor_names(5)))),
+        Axis(None, -0.7, len(mdp.PATHS) - 0.3, hidden=True),
+        Axis(None, -0.4, 6, names=("G", *reversed(factor_names(5))), ticks_up_to=6),
         _branches(reach),
-        text(mdp.EXAMPLE, -0.7, cells(reach[:, mdp.EXAMPLE, -1], PROBABILITY), "violet", moving=True),
-    )
-
-
-def _plot_return(screen: Screen, knob: Knob, exact: Floats, sampled: Estimate) -> None:
-    screen.plot(
-        "return",
-        Axis(screen.label(LEFT_IN_A), 0, 1),
-        Axis(None, 0, 1.6),
-        band(knob.values, sampled, "green", label=screen.words("sampled")),
-        line(knob.values, exact, "blue", label=screen.words("exact")),
-        dots(knob.values, exact, "blue", moving=True),
+        text(np.arange(len(mdp.PATHS)), 0, cells(mdp.RETURNS), "green", scale=0.85),
     )
 
 
@@ -95,6 +90,6 @@ def _list_trajectories(screen: Screen, worlds: list[mdp.Enumeration]) -> None:
         "G": list(cells(mdp.RETURNS)),
     }
     half = len(NAMES) // 2
-    with screen.below, st.container(horizontal=True, key="halves"):
+    with screen.below.expander(screen.words("list")), st.container(horizontal=True, key="halves"):
         for name, rows in (("from-a", slice(half)), ("from-b", slice(half, None))):
             screen.table(name, {heading: entries[rows] for heading, entries in columns.items()})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from importlib.util import find_spec
 from typing import Any
 
@@ -10,7 +11,7 @@ import streamlit as st
 from numpy.typing import ArrayLike
 
 from core.common.estimates import sign
-from pages.text import Words
+from pages.text import Words, glossary
 
 from .charts import vega
 from .charts.axes import Axis
@@ -24,13 +25,16 @@ from .state.visit import Visit
 from .widgets import boxes, knob, table
 from .widgets.controls import Controls
 from .widgets.knob import Knob
-from .widgets.live import Live
+from .widgets.live import Live, as_html
 
 FONT, PRESENTING_FONT = 14, 20
 
 
 class Screen(Controls):
-    """Controls go `with screen.side`, a table that belongs to the picture `aside`, and anything longer `below`."""
+    """Controls go `with screen.side`, or `folded` if they are rarely needed.
+
+    A table that belongs to the picture goes `aside`, and anything longer `below`.
+    """
 
     def __init__(self, visit: Visit, words: Words, values: Values | None = None) -> None:
         super().__init__(visit, words, values)
@@ -47,11 +51,16 @@ class Screen(Controls):
         self._pictures = stage.container(key="pictures", horizontal=True, height=300, border=False, wrap=False)
         self._panel = stage.container(key="panel", gap=None)
         side = bench.container(key="side", gap="xsmall")
+        on_show = self.presenting and values is None
+        self.beside = side.container(key="beside") if on_show else None  # for a presenter's formula
         self.aside = side.container(key="aside", gap="xsmall")
-        folded = self.presenting and values is None
-        self._settings = side.expander(words("settings")) if folded else side
+        self._settings = side.expander(words("settings")) if on_show else side
         self.side = self._settings.container(gap="xsmall")
         self.below = board.container(key="below")
+
+    @cached_property
+    def folded(self) -> Any:
+        return self._settings.expander(self.words("more"))
 
     def knob(
         self,
@@ -101,6 +110,11 @@ class Screen(Controls):
                 font=PRESENTING_FONT if self.presenting else FONT,
             )
 
+    def draw(self, name: str, markup: str, live: Live) -> None:
+        """A picture made of HTML, for a thing that is no chart."""
+        with self._pictures:
+            live.mount(self.visit, name, markup)
+
     def formula(self, wording: ArrayLike = "", lead: str = "", /, **values: object) -> None:
         """A line of live numbers: the text `live`, or `live.<wording>`, after the HTML `lead`."""
         self._line("formula", "live", wording, values, lead)
@@ -111,7 +125,8 @@ class Screen(Controls):
 
     def _line(self, kind: str, family: str, wording: ArrayLike, values: Mapping[str, object], lead: str = "") -> None:
         names, chosen = np.unique(wording, return_inverse=True)
-        wordings = [lead + self.words(f"{family}.{name}" if name else family) for name in names]
+        texts = (self.words(f"{family}.{name}" if name else family) for name in names)
+        wordings = [lead + glossary.in_html(as_html(each), self.words) for each in texts]
         self._lines.append(f'<p class="{kind}" {self._readout.slot(wordings, chosen, values)}></p>')
 
     def table(self, name: str, columns: Mapping[str, Iterable[Any]]) -> None:

@@ -73,7 +73,7 @@ def _position(channel: Any, field: str, axis: Axis, font: int) -> Any:
         ticks |= {"tickMinStep": 1, "format": "d"}
     else:
         ticks |= {"format": ".6~g"}
-    if axis.ticks_up_to is not None:
+    if axis.ticks_up_to is not None and not axis.names:
         ticks |= {"labelExpr": "datum.value <= data('limits')[0].last_tick ? datum.label : ''"}
     drawn = alt.Axis(
         title=axis.title,

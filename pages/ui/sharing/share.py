@@ -9,6 +9,7 @@ import streamlit as st
 from pages.text import Words
 from pages.text.filling import as_text
 from pages.ui.state.link import OWN_SETTINGS, PERSONAL
+from pages.ui.state.settings import Answer
 from pages.ui.state.visit import Visit
 
 from . import address
@@ -24,7 +25,8 @@ def _body(visit: Visit, words: Words) -> None:
     page_url, page = st.context.url or "http://localhost", "" if visit.page == "home" else visit.page
     with details:
         host = _ask_for_host(words) if address.is_local(urlsplit(page_url).hostname or "") else None
-    shared = visit.values.without(*PERSONAL, OWN_SETTINGS)
+    answers = (setting for setting in visit.schema.settings if isinstance(setting, Answer))
+    shared = visit.values.without(*PERSONAL, OWN_SETTINGS, *answers)
     try:
         link = address.link(page_url, shared.query(), host=host, page=page)
     except ValueError:

@@ -1,12 +1,13 @@
-"""The parts of every page, in order: question, tools, views, picture and knob, formula, prose, code, next page."""
+"""The parts of every page, in order: question, place, situation, picture, formula, prose, problem, what follows."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
-from pages.text import LANGUAGES, Words
+from pages.text import LANGUAGES, Words, glossary
 from pages.ui.lesson import Lesson, View
 from pages.ui.screen import Screen
 from pages.ui.sharing import share, takehome
@@ -16,7 +17,8 @@ from pages.ui.state.link import LANGUAGE, PANEL, PERSONAL, PRESENT
 from pages.ui.state.visit import Visit
 from pages.ui.widgets.controls import Controls
 
-from . import challenges
+from . import by_hand, challenges, path, prose
+from .place import Place
 
 CLIPBOARD = Component("clipboard", Path(share.__file__).with_name("clipboard.js"))
 
@@ -30,6 +32,7 @@ def heading(visit: Visit, words: Words, title: str, lesson: Lesson | None = None
         for problem in visit.problems:
             st.warning(problem.message(words))
     CLIPBOARD.mount("unseen-clipboard", None)
+    prose.offer_meanings(words)
     if visit.wants_to_share:
         share.show(visit, words)
         visit.wants_to_share = False
@@ -45,29 +48,72 @@ def _tools(visit: Visit, words: Words, lesson: Lesson | None) -> None:
     tool("share", words("tool.share"), "qr_code_2", partial(setattr, visit, "wants_to_share", True))
     if visit.values[PRESENT]:
         tool("leave", words("tool.leave"), "close_fullscreen", partial(visit.change, {PRESENT: False}))
-    elif lesson:
+    else:
         tool("present", words("tool.present"), "open_in_full", partial(visit.change, {PRESENT: True}))
     if lesson:
         tool("reset", words("tool.reset"), "restart_alt", partial(visit.reset, lesson.view))
 
 
-def show(visit: Visit, lesson: Lesson) -> None:
+def show(visit: Visit, lesson: Lesson, following: str) -> None:
     detour = challenges.Detour(visit, lesson)
-    posed = detour.unanswered
-    view = posed.view if posed else lesson.views[lesson.view.options.index(visit.values[lesson.view])]
-    words = Words(visit.language, visit.page, view.__name__)
+    posed, opened = detour.unanswered, visit.values[lesson.view]
+    view = posed.view if posed else lesson.views[lesson.view.options.index(opened)]
+    words, place = Words(visit.language, visit.page, view.__name__), Place(visit, opened)
 
     heading(visit, words, words(f"quiz.{posed.name}.title" if posed else "question"), lesson)
-    with st.container(key="views", horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        with st.container(key="view-list", width="content"):
-            if len(lesson.views) > 1 and not posed:
-                Controls(visit, words).choice(lesson.view, labelled=False)
+    with _row_of_views():
+        place.bar()
+        _views(Controls(visit, words), lesson, hidden=bool(posed))
         challenges.menu(detour, words)
     with st.container(key="challenge"):
         if detour.challenge:
             challenges.card(detour, detour.challenge, words)
+    with st.container(key="lead"):
+        if not (detour.challenge or visit.values[PRESENT]) and words.get("lead"):
+            st.markdown(glossary.in_markdown(words("lead"), words))
 
     _board(detour, words, posed.pose if posed else view, _above_the_board(detour))
+    _onward(place, words, following, quietly=bool(posed))
+
+
+def show_plain(visit: Visit, body: Callable[[Words], None], following: str) -> None:
+    """A page with no views and no settings."""
+    words, place = Words(visit.language, visit.page), Place(visit, "")
+    heading(visit, words, words("question"))
+    with _row_of_views():
+        place.bar()
+    body(words)
+    _onward(place, words, following, quietly=False)
+    tab.answer(visit)
+
+
+def _row_of_views() -> Any:
+    return st.container(key="views", horizontal=True, vertical_alignment="center", gap="small")
+
+
+def _views(controls: Controls, lesson: Lesson, *, hidden: bool) -> None:
+    """Those on the path are in plain sight, and the others behind one control."""
+    words, everything = controls.words, lesson.view.options
+    shown = [step.view for step in path.STEPS if step.page == words.page] or everything
+    with st.container(key="view-list"):
+        if len(shown) > 1 and not hidden:
+            controls.choice(lesson.view, labelled=False, among=shown)
+    others = {view: words(f"option.view.{view}") for view in everything if view not in shown}
+    if others and not hidden:
+        controls.menu_button(
+            "more", words("more_views"), others, lambda view: controls.visit.change({lesson.view: view})
+        )
+
+
+def _onward(place: Place, words: Words, following: str, *, quietly: bool) -> None:
+    with st.container(key="onward"):
+        if words.get("takeaway") and not (quietly or place.visit.values[PRESENT]):
+            st.container(key="takeaway").markdown(
+                glossary.in_markdown(words("common.takeaway_box", text=words("takeaway")), words)
+            )
+        place.buttons(following)
+    if words.page == path.PAGES[0] and not place.visit.values[PRESENT]:
+        place.contents()
 
 
 def _above_the_board(detour: challenges.Detour) -> object:
@@ -88,19 +134,23 @@ def _board(detour: challenges.Detour, words: Words, view: View, drawn_above: obj
     screen = Screen(visit, words, posed.values if posed else None)
     view(screen)
     screen.finish()
-    if not posed and not screen.presenting:
+    if screen.beside:
+        with screen.beside:
+            prose.formulas(words)
+    elif not posed:
         with screen.below:
-            _explain(screen)
+            _explain(screen, detour.lesson, view)
     tab.answer(visit)
 
 
-def _explain(screen: Screen) -> None:
+def _explain(screen: Screen, lesson: Lesson, view: View) -> None:
     words = screen.words
-    if formulas := words.get("formula"):
-        # Each line is its own inline formula, so that a phone can wrap it.
-        lines = (rf"$\displaystyle {line}$" for line in formulas.splitlines())
-        st.container(key="formulas").markdown("\n\n".join(lines))
-    st.container(key="prose").markdown(words("explain", **screen.prose_values))
+    prose.formulas(words, with_symbols=True)
+    prose.explanation(words, screen.prose_values)
     if screen.keepsakes and (panel := screen.choice(PANEL, labelled=False)):
         with st.container(key="code" if panel == "code" else "take"):
             takehome.show(panel, screen.keepsakes, words)
+    for exercise in lesson.exercises:
+        if exercise.view is view:
+            by_hand.show(screen, exercise)
+    prose.questions(words)

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from pages.text import Words
+from pages.text import Words, glossary
 from pages.ui.lesson import Challenge, Lesson
 from pages.ui.state.link import OWN_SETTINGS, PERSONAL
 from pages.ui.state.values import Changes, Values
@@ -56,22 +56,9 @@ class Detour:
 
 
 def menu(detour: Detour, words: Words) -> None:
-    if not detour.lesson.challenges:
-        return
-    key = f"{detour.visit.page}.predict.{words.language}"
-
-    def picked() -> None:
-        if detour.visit.page == words.page:
-            detour.visit.later(partial(detour.pose, st.session_state[key] or ""))()
-
-    st.menu_button(
-        words("challenge.open"),
-        detour.lesson.quiz.options,
-        key=key,
-        format_func=lambda name: words(f"quiz.{name}.title"),
-        on_click=picked,
-        icon=":material/psychology_alt:",
-    )
+    if titles := {name: words(f"quiz.{name}.title") for name in detour.lesson.quiz.options}:
+        controls = Controls(detour.visit, words)
+        controls.menu_button("predict", words("challenge.open"), titles, detour.pose, icon=":material/psychology_alt:")
 
 
 def card(detour: Detour, challenge: Challenge, words: Words) -> None:
@@ -80,7 +67,7 @@ def card(detour: Detour, challenge: Challenge, words: Words) -> None:
     later = detour.lesson.challenges[detour.lesson.challenges.index(challenge) + 1 :]
 
     with st.container(border=True, gap="xsmall"):
-        st.markdown(words(f"quiz.{challenge.name}.ask", **setup))
+        st.markdown(glossary.in_markdown(words(f"quiz.{challenge.name}.ask", **setup), words))
         if guess:
             st.markdown(_verdict(challenge, guess, words, setup, on_screen=detour.is_on_screen(challenge)))
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -15,10 +15,11 @@ from pages.ui.state import tab
 from pages.ui.state.link import PRESENT, Schema
 from pages.ui.state.visit import Visit, current
 
-from . import privacy, theme
+from . import path, privacy, theme
 
-# In teaching order. Each name is the page's path, its folder and its text file.
-PAGES = ("home", "trajectory", "baseline", "bandit", "gae", "ppo", "continuous", "train", "check")
+# In teaching order. Each name is the page's address, its folder and its text file.
+FURTHER = ("continuous", "train", "check")
+PAGES = (*path.PAGES, *FURTHER)
 
 
 def module(page: str) -> ModuleType:
@@ -26,7 +27,7 @@ def module(page: str) -> ModuleType:
 
 
 def _schema(page: str) -> Schema:
-    return module(page).LESSON.schema if page != PAGES[0] else Schema()
+    return module(page).LESSON.schema if hasattr(module(page), "LESSON") else Schema()
 
 
 def main() -> None:
@@ -39,7 +40,7 @@ def main() -> None:
     chosen = _navigation(visit)
     page = chosen.url_path or PAGES[0]
     if page != visit.page:
-        if visit.heard:  # Back was pressed with the network down, and only the tab knows of it
+        if visit.heard:  # only the tab knows of a step along the path, or of Back with the network down
             st.switch_page(visit.page_links[visit.page])
         visit.open(page, _schema(page), tab.requested_query())
     st.set_page_config(
@@ -63,22 +64,19 @@ def _navigation(visit: Visit) -> st.Page:
         name: st.Page(partial(_show, visit), title=words(f"{name}.name"), url_path=name, default=name == PAGES[0])
         for name in PAGES
     }
-    return st.navigation(list(visit.page_links.values()), position="top")
+    groups = {"": path.PAGES, words("further"): FURTHER}
+    return st.navigation({name: [visit.page_links[page] for page in groups[name]] for name in groups}, position="top")
 
 
 def _show(visit: Visit) -> None:
     from . import anatomy  # brings Altair and pandas, which `warm_up` loads while the server starts
 
-    words = Words(visit.language, visit.page)
-    if visit.page == PAGES[0]:
-        anatomy.heading(visit, words, words("question"))
-        module(visit.page).show(visit)
-        tab.answer(visit)
-    else:
-        anatomy.show(visit, module(visit.page).LESSON)
+    page = module(visit.page)
     following = PAGES[(PAGES.index(visit.page) + 1) % len(PAGES)]
-    with st.container(key="onward"):
-        st.page_link(visit.page_links[following], label=words("next"), icon=":material/arrow_forward:")
+    if hasattr(page, "LESSON"):
+        anatomy.show(visit, page.LESSON, following)
+    else:
+        anatomy.show_plain(visit, page.show, following)
 
 
 @asynccontextmanager

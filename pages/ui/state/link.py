@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -22,11 +22,14 @@ class _Language(Choice):
 LANGUAGE = _Language("lang", "", LANGUAGES)  # empty: follow the browser
 PRESENT = Switch("present", False)
 PERSONAL: tuple[Setting[Any], ...] = (LANGUAGE, PRESENT)  # they follow a visitor from page to page, and are not shared
+QUIZ, GUESS = "quiz", "guess"  # their options are each lesson's own
 PANEL = Choice("show", "", ("code", "data"))
 OWN_SETTINGS = Query("back", "")  # what an answered challenge has set aside
 
 # Given the values before and after an edit, what else must change for them to stay consistent.
 Consequences = Callable[[Values, Values], Changes]
+# What a drawn button does with its text. Unlike a Streamlit button's, each tap counts, however fast or offline.
+Command = Callable[[Values, str], Changes]
 
 
 def no_consequences(before: Values, after: Values) -> Changes:
@@ -54,6 +57,7 @@ class Schema:
     settings: tuple[Setting[Any], ...] = ()
     same_length: tuple[Numbers, ...] = ()
     consequences: Consequences = no_consequences
+    commands: Mapping[str, Command] = field(default_factory=dict)
 
     @cached_property
     def parameters(self) -> dict[str, Setting[Any]]:

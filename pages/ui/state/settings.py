@@ -166,5 +166,42 @@ class Query(Setting[str]):
         return words("expected.query")
 
 
+@dataclass(frozen=True, eq=False)
+class Letters(Setting[str]):
+    """A record of moves, one letter each."""
+
+    alphabet: str
+    most: int
+
+    def read(self, text: str) -> str:
+        if len(text) > self.most or not set(text.upper()) <= set(self.alphabet):
+            raise ValueError(text)
+        return text.upper()
+
+    def write(self, value: str) -> str:
+        return value
+
+    def expected(self, words: Words) -> str:
+        return words("expected.letters", most=self.most, letters=", ".join(self.alphabet))
+
+
+@dataclass(frozen=True, eq=False)
+class Answer(Setting[float | None]):
+    """A student's answer to a problem. It is never shared."""
+
+    def read(self, text: str) -> float:
+        return _ANY_ANSWER.read(text)
+
+    def read_typed(self, text: str) -> float:
+        return _ANY_ANSWER.read_typed(text.rpartition("=")[2])
+
+    def write(self, value: float | None) -> str:
+        return "" if value is None else _write_number(value)
+
+    def expected(self, words: Words) -> str:
+        return _ANY_ANSWER.expected(words)
+
+
+_ANY_ANSWER = Number("answer", 0.0, -1e6, 1e6, 1.0)
 SEED = Number("seed", 0, 0, 999_999_999, 1)
 TORCH = Switch("torch", False)

@@ -7,6 +7,13 @@ let address = new URL(location), provisional = true; // a provisional address is
 
 const pageOf = (url) => url.pathname.slice(root.pathname.length) || names.pages[0];
 
+// A host that frames the app keeps its own parameters in the address.
+function embedded(url) {
+  for (const name of [...url.searchParams.keys()]) if (name.startsWith("embed")) url.searchParams.delete(name);
+  for (const [name, value] of address.searchParams) if (name.startsWith("embed")) url.searchParams.append(name, value);
+  return url;
+}
+
 const tab = (window.tab = {
   reports: 0,
   heard: 0,
@@ -31,6 +38,23 @@ const tab = (window.tab = {
     // Only the view need run again, unless the server has yet to confirm that it knows this page.
     report(tab.heard >= lastFullReport ? window.latestAnswer?.sendToView : undefined);
   },
+  // Another page comes back as it was left, in this visitor's language, with whatever the link sets.
+  open(link) {
+    const url = new URL(link || ".", root);
+    let query = new URLSearchParams(tab.recall(pageOf(url)));
+    if (url.search) { // a link to a view closes a challenge
+      if (query.has(names.guess)) query = new URLSearchParams(query.get(names.own) ?? "");
+      query.delete(names.quiz);
+    }
+    for (const [name, value] of url.searchParams) query.set(name, value);
+    for (const name of names.personal) {
+      if (address.searchParams.has(name)) query.set(name, address.searchParams.get(name));
+      else query.delete(name);
+    }
+    url.search = query;
+    arrive(embedded(url), true);
+    document.querySelector(".stMain").scrollTop = 0;
+  },
   hear(answer) {
     widgets = answer.widgets;
     tab.heard = answer.heard;
@@ -40,8 +64,7 @@ const tab = (window.tab = {
       return;
     }
     const url = new URL(`${answer.page === names.pages[0] ? "" : answer.page}?${answer.query}`, root);
-    for (const [name, value] of address.searchParams) if (name.startsWith("embed")) url.searchParams.append(name, value);
-    go(url, !provisional);
+    go(embedded(url), !provisional);
     provisional = false;
     // A new session drops a slider's move until it has drawn the view. Another report carries that move to it.
     if (reconnecting) report();
@@ -83,22 +106,13 @@ function arrive(url, newEntry) {
   report();
 }
 
-// A link to another page brings it back as it was left, in this visitor's language.
 function follow(event) {
   const link = event.target.closest("a[href]:not([download], [href^='#'])");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || link.target === "_blank") return;
   const url = new URL(link.getAttribute("href") || ".", root);
   if (url.origin !== root.origin || !names.pages.includes(pageOf(url))) return;
-  const query = new URLSearchParams(tab.recall(pageOf(url)));
-  if (url.search) for (const name of ["quiz", "guess", "back"]) query.delete(name); // a link to a view is no challenge
-  for (const [name, value] of url.searchParams) if (!name.startsWith("embed")) query.set(name, value);
-  for (const name of names.personal) {
-    if (address.searchParams.has(name)) query.set(name, address.searchParams.get(name));
-    else query.delete(name);
-  }
-  for (const [name, value] of address.searchParams) if (name.startsWith("embed")) query.set(name, value);
-  url.search = query;
-  arrive(url, true);
+  event.preventDefault();
+  tab.open(url);
   setTimeout(() => document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click());
 }
 

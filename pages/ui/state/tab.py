@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlencode
 import streamlit as st
 
 from .component import Component
-from .link import PERSONAL, Schema
+from .link import GUESS, OWN_SETTINGS, PERSONAL, QUIZ, Schema
 from .visit import Shown, Submission, Visit
 
 TAB = Component("tab", Path(__file__).with_suffix(".js"))
@@ -38,7 +38,8 @@ class Report(TypedDict):
 
 
 def listen(visit: Visit, pages: Sequence[str], schema_of: Callable[[str], Schema]) -> None:
-    names = {"pages": pages, "personal": [setting.name for setting in PERSONAL]}
+    personal = [setting.name for setting in PERSONAL]
+    names = {"pages": pages, "personal": personal, "quiz": QUIZ, "guess": GUESS, "own": OWN_SETTINGS.name}
     report: Report | None = TAB.mount("unseen-tab", names, on_report_change=lambda: None).get("report")
     if report and report["number"] > visit.heard:
         _restore(visit, report, pages, schema_of)
@@ -76,6 +77,8 @@ def _hear(visit: Visit, report: Report) -> None:
 def _take(visit: Visit, entry: Entry) -> None:
     if entry["name"] == PASTED:
         visit.submissions[visit.page, "paste"] = Submission(entry["text"].encode(errors="replace"))
+    elif command := visit.schema.commands.get(entry["name"]):
+        visit.change(command(visit.values, entry["text"]))
     elif setting := visit.schema.parameters.get(entry["name"]):
         visit.enter(setting, entry["at"], entry["text"])
 

@@ -43,6 +43,7 @@ class Visit:
     refused: dict[Box, str] = field(default_factory=dict)  # typed text that is no valid value
     submissions: dict[tuple[str, str], Submission] = field(default_factory=dict)  # by page, and by way in
     resets: int = 0
+    last_step: int | None = None  # of the path, to return to from a view off it
     wants_to_share: bool = False
     widgets: dict[str, Shown] = field(default_factory=dict)
     heard: int = 0  # the number of the tab's latest report

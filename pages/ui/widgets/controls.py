@@ -4,7 +4,8 @@ Streamlit's own `bind` would put a choice's translated label in the link, share 
 and cannot hold a table or the main knob, so every control goes through the visit instead.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -18,6 +19,10 @@ Value = TypeVar("Value")
 # What a move changes. It is given the latest values, which on a slow network are newer than the screen.
 Effect = Callable[[Values, Any], Changes]
 ARMS = "ABCDEFGHIJ"
+
+
+def next_seed(values: Values) -> int:
+    return (values[SEED] + 1) % (SEED.high + 1)
 
 
 class Controls:
@@ -102,22 +107,30 @@ class Controls:
         )
         return self[setting] or forced_on
 
-    def _pick(self, setting: Choice | Choices, value: object, effect: Effect, draw: Callable[..., object]) -> None:
+    def _pick(
+        self,
+        setting: Choice | Choices,
+        value: object,
+        effect: Effect,
+        draw: Callable[..., object],
+        among: Sequence[str] = (),
+    ) -> None:
         def labelled(initial: object, **bound: Any) -> None:
             names = {"label": self.label(setting), "format_func": lambda id: self.words(f"option.{setting.name}.{id}")}
-            draw(initial, options=setting.options, **names, **bound)
+            draw(initial, options=among or setting.options, **names, **bound)
 
         # The browser reports the label that was picked, so each language needs a widget of its own.
         self._bind(f"{setting.name}.{self.words.language}", value, effect, labelled)
 
-    def choice(self, setting: Choice, *, labelled: bool = True) -> str:
-        """An empty default means that nothing needs to be chosen."""
+    def choice(self, setting: Choice, *, labelled: bool = True, among: Sequence[str] = ()) -> str:
+        """An empty default means that nothing needs to be chosen. `among` offers only some of the options."""
         look: dict[str, Any] = {"label_visibility": "visible" if labelled else "collapsed", "wrap": True}
         self._pick(
             setting,
-            self[setting] or None,
+            self[setting] if self[setting] in (among or setting.options) else None,
             lambda _, new: {setting: new or setting.default},
             lambda initial, **bound: st.pills(default=initial, required=bool(setting.default), **look, **bound),
+            among,
         )
         return self[setting]
 
@@ -146,6 +159,19 @@ class Controls:
             setting, self[setting] if in_use else None, lambda _, new: {setting: new, **also} if new else {}, draw
         )
 
+    def menu_button(
+        self, name: str, label: str, options: Mapping[str, str], move: Callable[[str], object], **look: Any
+    ) -> None:
+        """`options` maps ids to their labels."""
+        visit, page = self.visit, self.visit.page
+        key = f"{page}.{name}.{self.words.language}"
+
+        def picked() -> None:
+            if visit.page == page and st.session_state[key]:
+                visit.later(partial(move, st.session_state[key]))()
+
+        st.menu_button(label, list(options), key=key, format_func=options.__getitem__, on_click=picked, **look)
+
     def action(self, name: str, label: str, move: Callable[[], object], *, icon: str = "", **look: Any) -> None:
         key, queue = f"{self.visit.page}.{name}", self.visit.later(move)
         has_callback = key in st.session_state
@@ -161,8 +187,5 @@ class Controls:
 
     def new_seed(self) -> int:
         self.typeable[SEED] = self.label(SEED)
-        self.button("new_seed", lambda values: {SEED: (values[SEED] + 1) % (SEED.high + 1)}, icon="casino")
+        self.button("new_seed", lambda values: {SEED: next_seed(values)}, icon="casino")
         return self[SEED]
-
-    def more(self) -> Any:
-        return st.expander(self.words("more"))

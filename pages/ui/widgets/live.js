@@ -9,7 +9,7 @@ export default function ({ data: bytes, parentElement }) {
   });
   const fit = (box) => (box.style.minWidth = `${box.value.length + 1}ch`);
   // On a phone, the reason for a refusal may lie below the screen.
-  const showMessage = () => host.closest(".st-key-side").querySelector(".stAlert")?.scrollIntoView({ block: "nearest" });
+  const showMessage = () => host.closest(".st-key-side")?.querySelector(".stAlert")?.scrollIntoView({ block: "nearest" });
 
   const show = () => {
     const fill = (text) => text.replace(/\{(\d+)\}/g, (_, index) => columns[index][window.knobFrame] ?? columns[index][0]);
@@ -39,10 +39,20 @@ export default function ({ data: bytes, parentElement }) {
     window.tab.enter([target.name, target.dataset.at ? +target.dataset.at : null, text]);
     target.holdUntil = window.tab.reports;
   };
-  host.onchange = enter;
+  // In a form, nothing is sent until it is submitted.
+  const leave = (event) => event.target.form || enter(event);
+  host.onchange = leave;
+  host.onsubmit = (event) => {
+    event.preventDefault();
+    enter({ target: Object.assign(event.target.elements[0], { holdUntil: Infinity }) });
+  };
+  host.onclick = ({ target }) => {
+    const command = target.closest("button[value]");
+    if (command) window.tab.enter([command.dataset.command, null, command.value]);
+  };
   for (const box of host.querySelectorAll("input[type=text]")) {
-    box.onblur = enter;
-    box.onkeydown = (event) => void (event.key === "Enter" && enter(event));
+    box.onblur = leave;
+    box.onkeydown = (event) => void (event.key === "Enter" && leave(event));
     // One tap and typing replaces the number.
     box.onfocus = () => box.select();
     box.onpointerdown = () => void (box.wasFocused = box === document.activeElement);

@@ -1,0 +1,75 @@
+"""The slope of J, rewritten line by line until it is a mean over episodes."""
+
+import numpy as np
+
+from core import gradient, mdp
+from core.common.arrays import Floats
+from pages.text.digits import cells
+from pages.ui.charts.axes import Axis, fitted
+from pages.ui.charts.marks import dots, line, text
+from pages.ui.screen import Screen
+from pages.ui.sharing.calls import call
+
+from .settings import LEFT_IN_B, THETA, policy_of
+
+SLOPE, TERM = ".4f", ".4r"
+TANGENT = 1.5  # how far it reaches to each side
+
+
+def theorem(screen: Screen) -> None:
+    with screen.folded:
+        screen.slider(LEFT_IN_B)
+    knob = screen.knob(THETA)
+
+    policies = [policy_of(screen.values, theta) for theta in knob.values]
+    proofs = [gradient.derive(policy) for policy in policies]
+    j, slope = np.array([(each.expected_return, each.lines[-1]) for each in proofs]).T
+
+    _plot_slope(screen, knob.values, j, slope)
+    _tabulate(screen, proofs)
+
+    screen.say(theta=knob.values, left=np.array(policies)[:, 0], j=j, slope=slope)
+    screen.take_home(
+        call(gradient.derive, policies[knob.frame]),
+        "result.lines",
+        code=(gradient.derive, gradient.scores, gradient.estimate),
+        data=lambda: {"theta": knob.values, "expected_return": j, "slope": slope},
+    )
+
+
+def _plot_slope(screen: Screen, theta: Floats, j: Floats, slope: Floats) -> None:
+    reach = np.array([-TANGENT, TANGENT])
+    screen.plot(
+        "slope",
+        Axis(screen.label(THETA), THETA.low, THETA.high),
+        fitted(screen.words("height"), j, headroom=0.2),
+        line(theta, j, "blue", strokeWidth=5, opacity=0.5),
+        line(theta[:, None] + reach, j[:, None] + reach * slope[:, None], "orange", solid=True, moving=True),
+        dots(theta, j, "blue", size=200, moving=True),
+        text(THETA.low, None, screen.words("slope") + " " + cells(slope, SLOPE), "orange", beside=True, moving=True),
+    )
+
+
+def _tabulate(screen: Screen, proofs: list[gradient.Derivation]) -> None:
+    """Each sum shows the example trajectory's term, and then its total."""
+    words, at = screen.words, mdp.EXAMPLE
+    p, grad_p, grad_log_p, scores = (
+        cells([getattr(each, name)[at] for each in proofs], TERM)
+        for name in ("probs", "grad_p", "grad_log_p", "scores")
+    )
+    rest = f" × {cells(mdp.RETURNS[at])} + … = "
+    terms = [
+        "",
+        grad_p + rest,
+        p + " × " + grad_log_p + rest,
+        p + " × (" + scores[:, 0] + " + " + scores[:, 1] + ")" + rest,
+        "",
+    ]
+    totals = cells([each.lines for each in proofs], SLOPE).T
+    columns = {
+        "∇<i>J</i>": [f"= {words(f'line.{row}')}" for row in range(len(terms))],
+        words("your_numbers"): [term + "<b>" + total + "</b>" for term, total in zip(terms, totals, strict=True)],
+        words("reason"): [words(f"why.{row}") for row in range(len(terms))],
+    }
+    with screen.aside:
+        screen.table("proof", columns)
