@@ -19,6 +19,7 @@ STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
 PROJECTOR, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 664}
 SETTLED = """() => document.querySelector('.st-key-onward')
     && document.querySelector('.stApp').dataset.testScriptState === 'notRunning'
+    && document.fonts.status === 'loaded'
     && window.tab && window.tab.heard >= window.tab.reports
     && ![...document.querySelectorAll('[class*=st-key-live-], .knob .value')].some((live) => !live.textContent)
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')

@@ -30,6 +30,7 @@ def outcomes(screen: Screen) -> None:
     _tabulate(screen, pulls, logit, cells(shares, "+.*r", worked["places"][:, None]))
 
     screen.say(by_sign(mean, ("level", "level", "above")), arm=arm, b=knob.values, mean=mean, places=worked["places"])
+    screen.prose_values = {"arm": arm, "pi": probs[logit]}
     screen.take_home(
         call(baseline.outcomes, probs, wins, [knob.value]),
         f"result.mean[0, {logit}]",

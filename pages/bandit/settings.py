@@ -42,9 +42,9 @@ def experiment_controls(screen: Screen, *, fixed_shown: bool = False, comparing:
         return {WINS: (*values[WINS], *[0.5] * arms)[:arms]}
 
     with screen.side:
-        screen.slider(OFFSET)
         screen.new_seed()
     with screen.side if comparing else screen.folded:
+        screen.slider(OFFSET)
         screen.choices(METHODS)
         if "fixed" in screen[METHODS] and not fixed_shown:
             screen.slider(FIXED)

@@ -4,12 +4,12 @@ import numpy as np
 
 from core import comparison
 from core.common import estimates
-from pages.text.digits import AS_GIVEN, cells, working_out
+from pages.text.digits import working_out
 from pages.ui.charts.axes import Axis
 from pages.ui.charts.marks import area, cursor, line
 from pages.ui.screen import Screen
 from pages.ui.sharing.calls import call
-from pages.ui.widgets.controls import ARMS
+from pages.ui.widgets.controls import ARMS, by_arm
 from pages.ui.widgets.knob import Knob
 
 from .experiment import (
@@ -42,9 +42,8 @@ def watch(screen: Screen) -> None:
 
     _tell_each_pull(screen, knob, result, run)
     say_gap(screen, result)
-    chances = zip(ARMS, cells(screen[WINS], AS_GIVEN), strict=False)
-    listed = screen.words("comma").join(f"{arm} {chance}" for arm, chance in chances)
-    screen.prose_values = {"win": screen[OFFSET] + 1, "loss": screen[OFFSET], "chances": listed}
+    pay = {"win": screen[OFFSET] + 1, "loss": screen[OFFSET]}
+    screen.prose_values = {**pay, "chances": by_arm(screen[WINS], screen.words), "arm": best_arm(screen)}
     at = knob.frame
     gap, alone = f"result.gap.value[{at}], result.gap.margin[{at}]", f"result.best[0, :, {at}].mean()"
     printed = gap if len(result.best) > 1 else alone

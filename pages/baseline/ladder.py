@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core import gradient
+from core import gradient, mdp
 from core.common.arrays import Floats
 from pages.text.digits import cells
 from pages.ui.charts.axes import categories, fitted
@@ -14,13 +14,12 @@ from .settings import OFFSET, RUNG, STEPS
 
 ROOM_POLICY = (0.5, 0.25)  # the one that the rooms open with
 NAMES = ("G", "Gₜ", "G−J", "Gₜ−V", "δ", "Q−V")
+NUMBERED = [f"{number}: {name}" for number, name in enumerate(NAMES, 1)]
 
 
 def ladder(screen: Screen) -> None:
-    with screen.side:
-        offset = screen.slider(OFFSET)
     with screen.folded:
-        steps = screen.slider(STEPS)
+        offset, steps = screen.slider(OFFSET), screen.slider(STEPS)
     knob = screen.knob(RUNG)
 
     experiment = call(gradient.ladder, ROOM_POLICY, reward_offset=offset, steps=steps)
@@ -28,6 +27,7 @@ def ladder(screen: Screen) -> None:
 
     _plot_rungs(screen, "means", means[:, 0], "blue")
     _plot_rungs(screen, "variances", variances, "orange")
+    _work_the_example(screen, offset)
 
     screen.formula(mean=means[:, 0], variance=variances)
     screen.say(gradient.WEIGHTS)
@@ -39,11 +39,24 @@ def ladder(screen: Screen) -> None:
     )
 
 
+def _work_the_example(screen: Screen, offset: float) -> None:
+    policy, path = mdp.policy_table(ROOM_POLICY), mdp.PATHS[[mdp.EXAMPLE]]
+    first, second = cells([gradient.weights(each, policy, path, offset)[0] for each in gradient.WEIGHTS], ".4r").T
+    with screen.aside:
+        screen.table(
+            "weights", {screen.words("weight"): NUMBERED, screen.words("first"): first, screen.words("second"): second}
+        )
+
+    (s0, _, s1, _, s2), (v, _) = path[0], mdp.values(policy, mdp.STEPS, offset)
+    r0, r1 = mdp.REWARD[[s1, s2]] + offset
+    screen.prose_values = {"r0": r0, "r1": r1, "j": mdp.START @ v[0], "v0": v[0, s0], "v1": v[1, s1]}
+
+
 def _plot_rungs(screen: Screen, name: str, heights: Floats, tone: Tone) -> None:
     place = np.arange(len(NAMES))
     screen.plot(
         name,
-        categories(None, NAMES),
+        categories(None, [str(number) for number in range(1, len(NAMES) + 1)]),
         fitted(None, 0, heights, headroom=0.3, hidden=True),
         shade(place - 0.5, place + 0.5, moving=True),
         bars(place, heights, tone, opacity=0.4),

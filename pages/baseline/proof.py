@@ -5,7 +5,7 @@ import numpy as np
 from core import baseline, proof
 from core.common import policy
 from core.common.arrays import Floats, Ints
-from pages.text.digits import AS_GIVEN, cells, places_to_tell, working_out
+from pages.text.digits import cells, places_to_tell, working_out
 from pages.ui.charts.axes import categories, fitted
 from pages.ui.charts.marks import bars, dots, level, text
 from pages.ui.screen import Screen, by_sign
@@ -24,6 +24,7 @@ def lines(screen: Screen) -> None:
     _work_through(screen, knob, list(knob.values))
 
     screen.say(arm=last_arm(screen))
+    screen.prose_values = {"arm": last_arm(screen)}
 
 
 def broken(screen: Screen) -> None:
@@ -88,7 +89,6 @@ def _plot_terms(screen: Screen, terms: Floats, totals: Floats, places: Ints) -> 
         bars(place, terms, "violet", opacity=0.6, moving=True),
         text(place[above], terms[:, above].clip(min=0), labels[:, above], "violet", dy=-10, moving=True),
         text(place[~above], terms[:, ~above].clip(max=0), labels[:, ~above], "violet", dy=12, moving=True),
-        bars(actions, gains, "violet", base=losses, filled=False, strokeDash=(4, 3), moving=True),
         dots(actions, totals, "blue", size=200, moving=True),
         text(actions, totals, cells(totals, ".*r", places), "blue", dy=18, moving=True),
     )
@@ -98,7 +98,7 @@ def _tabulate(screen: Screen, proofs: list[proof.Proof], *, first_line: np.ndarr
     """Below the first line, only the b in front follows the knob."""
     words, first = screen.words, proofs[0]
     sums, _, equals = written_sums(first.summands[1:], np.zeros(3))
-    whole = " + ".join(cells(screen[POLICY], AS_GIVEN))
+    whole = " + ".join(f"π({arm})" for arm in ARMS[: len(screen[POLICY])])
     inside = [*(f"({each}) {mark}" for each, mark in zip(sums, equals, strict=True)), f"∇({whole}) =", "0 ="]
     outside, totals = cells([each.outside for each in proofs], "(.6r"), cells([each.lines[2:] for each in proofs])
     worked = [outside + f" × {each} <b>" + total + "</b>" for each, total in zip(inside, totals.T, strict=True)]

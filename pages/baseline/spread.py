@@ -9,7 +9,7 @@ from pages.ui.charts.axes import Axis, fitted
 from pages.ui.charts.marks import dots, line, segments, signpost, text, upright
 from pages.ui.screen import Screen, by_sign
 from pages.ui.sharing.calls import call
-from pages.ui.widgets.controls import ARMS
+from pages.ui.widgets.controls import ARMS, by_arm
 from pages.ui.widgets.knob import Knob
 
 from .proof import written_sums
@@ -32,6 +32,8 @@ def spread(screen: Screen) -> None:
     screen.formula(b=knob.values, mean=mean, variance=pulls.variance, places=places)
     screen.say(by_sign(pulls.variance - plain), plain=plain, places=places)
     _say_why_the_mean_stays(screen, knob)
+    example = {"won": pulls.gradient[knob.frame, -1, -1], "lost": pulls.gradient[knob.frame, 0, -1], "b": knob.value}
+    screen.prose_values = {"chances": by_arm(wins, screen.words), "arm": last_arm(screen), "pi": probs[-1], **example}
     screen.take_home(
         call(baseline.outcomes, probs, wins, [knob.value]),
         "result.mean[0, -1], result.variance[0]",

@@ -26,6 +26,7 @@ def dilemma(screen: Screen) -> None:
 
     wording = np.select([knob.values == WAIT.low, knob.values == WAIT.high], ["td", "monte_carlo"], "between")
     screen.say(wording, n=knob.values, bias=result.bias, deviation=result.deviation)
+    screen.prose_values = {"gamma": gamma}
     screen.take_home(
         experiment,
         f"result.bias[{knob.frame}], result.deviation[{knob.frame}]",

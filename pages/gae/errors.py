@@ -36,6 +36,7 @@ def errors(screen: Screen) -> None:
     screen.formula(bias=exact.bias_squared, variance=exact.variance, total=exact.total, **worked)
     least = {"least": exact.total[exact.best], "places": worked["places"][exact.best]}
     screen.say("flat" if best is None else "best", lam=best, **least)
+    screen.prose_values = {"horizon": screen[HORIZON]}
     screen.take_home(
         call(tradeoff.exact, chain, [knob.value]),
         "result.bias_squared, result.variance, result.total",
@@ -54,7 +55,7 @@ def _plot_errors(
     screen.plot(
         "errors",
         Axis("λ", -0.02, 1.02),
-        fitted(None, 0, exact.total, sampled.total.high),
+        fitted(screen.words("squared_error"), 0, exact.total, sampled.total.high),
         upright(knob.values, "violet", moving=True),
         [] if best is None else signpost(best, screen.words("best", lam=best), "blue"),
         line(knob.values, exact.bias_squared, "orange", label=screen.words("bias")),

@@ -25,7 +25,7 @@ CHAIN_GAMMA = Number("chain_gamma", 0.99, 0.5, 1.0, 0.01)
 HORIZON = Number("horizon", 20, 1, 100, 1)
 CHAIN = (CRITIC_ERROR, NOISE, CHAIN_GAMMA, HORIZON)
 
-WAIT = Number("wait", 10, 1, 10, 1)
+WAIT = Number("wait", 4, 1, 10, 1)
 EXCESS = Number("excess", 50, -100, 100, 10)  # per cent
 
 SETTINGS = (LAM, GAMMA, STEP, *ROLLOUT, *ONE_STEP, *CHAIN, WAIT, EXCESS, SEED)

@@ -39,6 +39,7 @@ def shares(screen: Screen) -> None:
         [knob.values == 0, knob.values == 1], ["td", end], "between" if end == "finished" else "partway"
     )
     screen.say(wording, td=landmarks[0], far=landmarks[-1], last=parts.last_step)
+    screen.prose_values = {"gamma": screen[GAMMA]}
     screen.take_home(
         call(gae.advantages, **arguments, lam=knob.value),
         f"result[{step}]",
@@ -76,18 +77,20 @@ def _write_the_sum(screen: Screen, parts: gae.Breakdown, step: int) -> Ints:
 def _plot_shares(screen: Screen, parts: gae.Breakdown, step: int, places: Ints) -> None:
     """The weights get a strip of their own above the δs, drawn in the δs' units."""
     steps, below = np.arange(len(parts.deltas)), fitted(None, parts.deltas, 0)
-    floor, height = below.high, 0.3 * (below.high - below.low)
+    height = 0.3 * (below.high - below.low)
+    floor = below.high + height / 2
     tops = floor + height * parts.weights
     named = slice(step, min(parts.last_step + 1, step + MOST_TERMS) if len(steps) <= 8 else step + 1)
     weights = cells(parts.weights[:, named], ".*r", places[:, None])
     screen.plot(
         "shares",
         categories(screen.words("step"), [str(each) for each in steps]),
-        Axis(None, below.low, floor + 1.45 * height, ticks_up_to=floor),
+        Axis(None, below.low, floor + 1.45 * height, ticks_up_to=below.high),
         level(0.0, solid=True),
+        level(floor, "violet", solid=True, strokeWidth=1),
         bars(steps, tops, "violet", base=floor, width=0.3, moving=True, label="(γλ)ᵏ", label_at=floor + height / 2),
         text(steps[named], tops[:, named], weights, "violet", dy=-8, scale=0.8, moving=True),
-        bars(steps, parts.deltas, "orange", filled=False, strokeWidth=1.5, label="δ", label_at=0.75 * floor),
+        bars(steps, parts.deltas, "orange", filled=False, strokeWidth=1.5, label="δ", label_at=below.high / 2),
         bars(steps, parts.shares, "blue", width=0.5, moving=True, label=screen.words("share"), label_at=0.0),
     )
 

@@ -26,7 +26,7 @@ def theorem(screen: Screen) -> None:
     j, slope = np.array([(each.expected_return, each.lines[-1]) for each in proofs]).T
 
     _plot_slope(screen, knob.values, j, slope)
-    _tabulate(screen, proofs)
+    _tabulate(screen, proofs, cells(np.array(policies)[:, 0], TERM))
 
     screen.say(theta=knob.values, left=np.array(policies)[:, 0], j=j, slope=slope)
     screen.take_home(
@@ -50,7 +50,7 @@ def _plot_slope(screen: Screen, theta: Floats, j: Floats, slope: Floats) -> None
     )
 
 
-def _tabulate(screen: Screen, proofs: list[gradient.Derivation]) -> None:
+def _tabulate(screen: Screen, proofs: list[gradient.Derivation], left: np.ndarray) -> None:
     """Each sum shows the example trajectory's term, and then its total."""
     words, at = screen.words, mdp.EXAMPLE
     p, grad_p, grad_log_p, scores = (
@@ -62,7 +62,7 @@ def _tabulate(screen: Screen, proofs: list[gradient.Derivation]) -> None:
         "",
         grad_p + rest,
         p + " × " + grad_log_p + rest,
-        p + " × (" + scores[:, 0] + " + " + scores[:, 1] + ")" + rest,
+        p + " × (1 − " + left + " + " + scores[:, 1] + ")" + rest,
         "",
     ]
     totals = cells([each.lines for each in proofs], SLOPE).T

@@ -9,13 +9,14 @@ from pages.ui.charts.axes import Axis
 from pages.ui.charts.marks import Tone, dots, level, line
 from pages.ui.screen import Screen
 from pages.ui.sharing.calls import call
-from pages.ui.state.settings import SEED, Letters
+from pages.ui.state.settings import SEED, Letters, Number
 from pages.ui.state.values import Changes, Values
 from pages.ui.widgets.controls import next_seed
 from pages.ui.widgets.live import Live
 
 PULLS = Letters("pulls", "", "AB", machines.MOST_PULLS)
-SETTINGS = (PULLS, SEED)
+STEP_SIZE = Number("lr", 0.4, 0.1, 1.0, 0.1)
+SETTINGS = (PULLS, STEP_SIZE, SEED)
 TONES: dict[str, Tone] = {"A": "orange", "B": "blue"}
 OWN_PULLS = 10  # that the learner makes at one press
 
@@ -29,7 +30,7 @@ def _pulled(values: Values, machine: str) -> Changes:
 
 
 def _left_to_the_learner(values: Values) -> Changes:
-    arms = machines.choose(_arms(values), count=OWN_PULLS, seed=values[SEED])
+    arms = machines.choose(_arms(values), count=OWN_PULLS, step_size=values[STEP_SIZE], seed=values[SEED])
     return {PULLS: "".join(PULLS.alphabet[arm] for arm in arms)}
 
 
@@ -41,8 +42,10 @@ def pull(screen: Screen) -> None:
     with screen.side:
         screen.button("own_pulls", _left_to_the_learner, icon="smart_toy", disabled=len(letters) == PULLS.most)
         screen.button("again", lambda values: {PULLS: "", SEED: next_seed(values)}, icon="casino")
+    with screen.folded:
+        step_size = screen.slider(STEP_SIZE)
 
-    experiment = call(machines.play, _arms(screen.values), seed=screen[SEED])
+    experiment = call(machines.play, _arms(screen.values), step_size=step_size, seed=screen[SEED])
     result = experiment()
 
     _draw_machines(screen, result)
@@ -58,7 +61,7 @@ def pull(screen: Screen) -> None:
         screen.say("full", most=PULLS.most)
     screen.take_home(
         experiment,
-        f"100 * result.probs[-1, {_arms(screen.values)[-1] if letters else 0}]",
+        f"round(100 * result.probs[-1, {_arms(screen.values)[-1] if letters else 0}])",
         code=(reinforce.reinforce, machines.play),
         data=lambda: {"pull": np.arange(len(result.probs))[:, None], "machine": list(TONES), "chance": result.probs},
     )
@@ -85,7 +88,7 @@ def _plot_policy(screen: Screen, chance_of_b: Floats) -> None:
     pulls = np.arange(len(chance_of_b))
     screen.plot(
         "policy",
-        Axis(screen.words("pulls"), 0, 20 * (pulls[-1] // 20 + 1), whole=True),
+        Axis(screen.words("pulls"), -0.6, 20 * (pulls[-1] // 20 + 1), whole=True),
         Axis(None, 0, 100),
         level(50.0),
         line(pulls, 100 * chance_of_b, "blue"),

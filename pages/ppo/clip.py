@@ -26,6 +26,9 @@ def clip(screen: Screen) -> None:
     screen.formula(new=knob.values, old=old, r=r, **terms, places=places_to_tell(unclipped, clipped, least=3))
     cases = [np.full(len(r), advantage == 0), ~ppo.outside_band(r, epsilon), slope == 0]
     screen.say(np.select(cases, ["flat", "inside", "clipped"], "wrong_way"), slope=slope)
+    low, high, held = ppo.clipped_ratio(np.array([0, np.inf, r[knob.frame]]), epsilon)
+    given = {"old": old, "epsilon": epsilon, "advantage": advantage}
+    screen.prose_values = {**given, "low": low, "high": high, "r": r[knob.frame], "held": held}
     screen.take_home(
         call(ppo.clipped_objective, call(ppo.ratio, knob.value, old), advantage, epsilon=epsilon),
         "result",

@@ -9,7 +9,6 @@ from pages.ui.charts.axes import Axis, categories, fitted
 from pages.ui.charts.marks import bars, dots, line, signpost, text
 from pages.ui.screen import Screen
 from pages.ui.sharing.calls import call
-from pages.ui.widgets.controls import ARMS
 from pages.ui.widgets.knob import Knob
 
 from .settings import MOVED_TO, OLD
@@ -41,6 +40,8 @@ def reuse(screen: Screen) -> None:
     screen.formula(**given, r_a=r[:, 0], r_b=r[:, 1], mean=mean, **worked)
     screen.say("mean", plain=ppo.reweighted(old, old, ADVANTAGES).mean, variance=variance, fresh=fresh)
     screen.say("chained", steps=LONG, chained=chained)
+    one_step = ppo.trajectory_ratio_variance(old, policies[knob.frame], steps=1)
+    screen.prose_values = {"one_step": one_step, "steps": LONG}
     screen.take_home(
         call(ppo.reweighted, old, policies[knob.frame], ADVANTAGES),
         "result.mean, result.variance",
@@ -51,7 +52,7 @@ def reuse(screen: Screen) -> None:
 
 def _plot_policies(screen: Screen, old: Floats, policies: Floats, r: Floats) -> None:
     place = np.arange(len(old))
-    names = [screen.words("action", name=name, advantage=each) for name, each in zip(ARMS, ADVANTAGES, strict=False)]
+    names = [screen.words(name, advantage=each) for name, each in zip(("good", "bad"), ADVANTAGES, strict=True)]
     screen.plot(
         "policies",
         categories(None, names),

@@ -5,7 +5,7 @@ import numpy as np
 from core import ppo
 from core.common.arrays import Floats
 from pages.ui.charts.axes import Axis, fitted
-from pages.ui.charts.marks import dots, line, shade, text, upright
+from pages.ui.charts.marks import dots, line, segments, shade, text
 from pages.ui.screen import Screen
 from pages.ui.state.values import Changes, Values
 from pages.ui.widgets.knob import Knob
@@ -45,6 +45,7 @@ def plot_objective(screen: Screen, name: str, r: Floats, advantage: float, *, wi
     slope = ppo.clipped_slope if with_min else ppo.clip_alone_slope
     flat = slope((corners[:-1] + corners[1:]) / 2, advantage, epsilon=epsilon) == 0
     left, right = corners[:-1][flat], corners[1:][flat]
+    y = fitted(None, unclipped, headroom=0.22)
     roomy = right - left > 0.28 * corners[-1]
 
     def objective(ratios: Floats) -> Floats:
@@ -55,13 +56,13 @@ def plot_objective(screen: Screen, name: str, r: Floats, advantage: float, *, wi
     screen.plot(
         name,
         Axis(screen.words("ratio"), 0, corners[-1]),
-        fitted(None, unclipped, headroom=0.16),
+        y,
         shade(left, right),
         text((left + right)[roomy] / 2, None, screen.words("no_gradient"), scale=0.9),
-        upright(corners[1:3]),
-        line(corners, objective(corners), "blue", strokeWidth=8, opacity=0.4, label="min" if with_min else None),
-        line(corners, unclipped, "orange", label="rÂ"),
-        line(corners, clipped, "green", label="clip·Â"),
+        segments(corners[1:3], y.low, corners[1:3], unclipped.max(), "gray", strokeWidth=1.2, strokeDash=(3, 3)),
+        line(corners, objective(corners), "blue", strokeWidth=8, opacity=0.4, label="L" if with_min else None),
+        line(corners, unclipped, "orange", label="r × Â"),
+        line(corners, clipped, "green", label=screen.words("clipped")),
         dots(r, objective(r), "blue", size=220, moving=True),
         advantage=advantage,
     )

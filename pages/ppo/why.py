@@ -31,6 +31,7 @@ def why(screen: Screen) -> None:
         agrees = np.isclose(checked, (with_min, alone), atol=0).all(0)
         screen.formula(np.where(agrees, "autograd", "corner"), with_min=checked[0], alone=checked[1])
     screen.say(np.where(with_min == alone, "same", "stuck") if advantage else "flat")
+    screen.prose_values = {"old": screen[OLD]}
     screen.take_home(
         call(ppo.clipped_slope, call(ppo.ratio, knob.value, screen[OLD]), advantage, epsilon=epsilon),
         "result",

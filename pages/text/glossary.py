@@ -86,12 +86,12 @@ def symbols_in(latex: str, words: Words) -> dict[str, str]:
 
 
 def _linked(text: str, words: Words, skipped: str, link: Callable[[str, str], str], seen: set[str]) -> str:
-    """Only a term's first use is linked, or a paragraph would be all underlines."""
+    """A term is linked where it is first used and where it is bold, or a paragraph would be all underlines."""
     known = forms(words.language, words.page)
 
     def replaced(found: re.Match[str]) -> str:
         term = known.get(found["form"] or found[0].removeprefix("**").removesuffix("**"))
-        if term is None or term in seen or found[0].endswith("["):
+        if term is None or (term in seen and found["form"]) or found[0].endswith("["):
             return found[0]
         seen.add(term)
         return link(found[0], term)

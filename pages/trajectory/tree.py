@@ -41,6 +41,8 @@ def tree(screen: Screen) -> None:
     screen.formula(total=[world.total for world in worlds], exact=exact, places=places)
     wording = np.select([sign(sampled.margin) == 0, sampled.side_of(exact) == 0], ["alike", "holds"], "misses")
     screen.say(wording, n=samples, mean=sampled.value, margin=sampled.margin, places=places)
+    to_b = dict(zip(("a_left", "a_right", "b_left", "b_right"), mdp.TRANSITION[..., 1].flat, strict=True))
+    screen.prose_values = {"start": mdp.START[0], **to_b}
     screen.take_home(
         call(mdp.enumerate_all, policies[knob.frame]),
         "result.total, result.expected_return",
@@ -75,9 +77,10 @@ def _plot_tree(screen: Screen, reach: Floats) -> None:
     screen.plot(
         "tree",
         Axis(None, -0.7, len(mdp.PATHS) - 0.3, hidden=True),
-        Axis(None, -0.4, 6, names=("G", *reversed(factor_names(5))), ticks_up_to=6),
+        Axis(None, -0.6, 6, names=("G", *reversed(factor_names(5))), ticks_up_to=6),
         _branches(reach),
-        text(np.arange(len(mdp.PATHS)), 0, cells(mdp.RETURNS), "green", scale=0.85),
+        # A larger return stands a little higher, or a phone would show one long number.
+        text(np.arange(len(mdp.PATHS)), 0.3 * (mdp.RETURNS - 1), cells(mdp.RETURNS), "green", scale=0.85),
     )
 
 

@@ -40,7 +40,7 @@ class Screen(Controls):
         super().__init__(visit, words, values)
         self.presenting = visit.values[PRESENT]
         self.keepsakes: Keepsakes | None = None
-        self.prose_values: dict[str, object] = {}  # for the placeholders of `explain`
+        self.prose_values: dict[str, object] = {}  # for the placeholders of `guide` and `explain`
         self._readout, self._lines = Live(), list[str]()
         self._knob: Knob | None = None
 
@@ -50,6 +50,7 @@ class Screen(Controls):
         self.status = stage.container(key="status")
         self._pictures = stage.container(key="pictures", horizontal=True, height=300, border=False, wrap=False)
         self._panel = stage.container(key="panel", gap=None)
+        self.guide = bench.container(key="guide")
         side = bench.container(key="side", gap="xsmall")
         on_show = self.presenting and values is None
         self.beside = side.container(key="beside") if on_show else None  # for a presenter's formula

@@ -12,11 +12,19 @@ import numpy as np
 import psutil
 
 from core import bandit, gae, rollout
+from pages.ui.shell.navigation import FURTHER
+from pages.ui.shell.path import STEPS
 from tests import harness
 from tests.benchmarks import painting, students
 from tests.pages.driver import LESSONS, VIEWS
 
-FIVE_LESSONS = {"trajectory": "Start", "baseline": "π(B)", "bandit": "Added", "gae": "Discount", "ppo": "Clip range"}
+FIVE_LESSONS = {
+    "trajectory": "Chance of the starting",
+    "baseline": "π(B)",
+    "bandit": "Added",
+    "gae": "Discount",
+    "ppo": "Clip range",
+}
 TYPED = {"trajectory": "start", "baseline": "b", "bandit": "offset", "gae": "lam", "ppo": "new"}
 LARGEST_BANDIT = "win=0.1_0.2_0.3_0.4_0.5_0.6_0.7_0.8_0.9_1&compare=none_running_fixed_value_optimal&episodes=1000"
 LARGEST_BANDIT += "&offset=-5"
@@ -46,7 +54,7 @@ def moves(p):
     with harness.serve() as server:
         for link in EVERY_VIEW + TORCH_CHECKS:
             page, _, view = link[1:].partition("?view=")
-            opening = page in FIVE_LESSONS and view == LESSONS[page].view.default
+            opening = page not in FURTHER and view == LESSONS[page].view.default
             share = 1 if view in ("seeds", "textbook") else 75 if opening else 10
             record = students.one_move_each(server, link, students=40 if opening else 9)
             measured = f"{ms(record.moves)}, at most {max(record.sizes) / 1000:.0f} kB, {len(record.errors)} errors"
@@ -100,9 +108,9 @@ def browser(_):
         starts = [painting.cold_start(chromium, f"/{page}") for page in FIVE_LESSONS]
         report("Start to first chart", f"{median(starts):.1f} s, at most {max(starts):.1f} s", "3 s")
         with harness.serve() as server:
-            for page in LESSONS:
-                samples, sent = painting.knob_drag(chromium, f"{server.url}/{page}")
-                report(f"Knob on `/{page}`", f"{median(samples):.1f} ms, {sent} messages", "16 ms, 0")
+            for link in [step.link()[1:] for step in STEPS[1:-1]] + [f"/{page}" for page in FURTHER]:
+                samples, sent = painting.knob_drag(chromium, server.url + link)
+                report(f"Knob on `{link}`", f"{median(samples):.1f} ms, {sent} messages", "16 ms, 0")
             for page, label in FIVE_LESSONS.items():
                 samples = painting.slider_release(chromium, f"{server.url}/{page}", label)
                 report(f"Release to painted on `/{page}`", f"{median(samples):.0f} ms", "200 ms")

@@ -47,6 +47,9 @@ def slider_release(browser, url, label):
     """Milliseconds from letting go of an ordinary slider until the charts show its effect."""
     with opened(browser, url) as page:
         slider = page.locator(".stSlider", has_text=label).first
+        if not slider.is_visible():
+            page.get_by_text("More settings").click()
+            page.wait_for_timeout(800)
         track = slider.bounding_box()
         page.evaluate(WATCH, "pointerup")
         for step in range(12):

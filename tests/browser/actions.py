@@ -83,13 +83,13 @@ def press(page, name, role="button"):
 
 
 def hold_knob_at(page, fraction):
-    page.locator("#main-knob").scroll_into_view_if_needed()
+    page.locator("#main-knob").hover()  # which waits until it is in view, at rest, and under nothing else
     box = page.locator("#main-knob").bounding_box()
     middle = box["y"] + box["height"] / 2
     page.mouse.move(box["x"] + box["width"] / 2, middle)
     page.mouse.down()
     page.mouse.move(box["x"] + fraction * box["width"], middle, steps=5)
-    page.wait_for_timeout(100)
+    page.evaluate("new Promise((painted) => requestAnimationFrame(() => setTimeout(painted, 100)))")
 
 
 def drag_knob(page, fraction):

@@ -19,7 +19,7 @@ from tests.browser.actions import (
 from tests.harness import settle
 from tests.pages.driver import LESSONS
 
-WITHOUT_A_KNOB = ("weights", "zero", "seeds", "textbook", "pytorch", "parts")
+WITHOUT_A_KNOB = ("pull", "weights", "zero", "seeds", "textbook", "pytorch", "parts")
 
 
 @pytest.mark.parametrize("name", LESSONS)

@@ -65,10 +65,12 @@ def screens_of(name, language):
     lesson = LESSONS.get(name)
     queries = [f"view={view}&show=data" for view in lesson.view.options] if lesson else [""]
     queries += [f"quiz={quiz}" for quiz in lesson.quiz.options] if lesson else []
-    return [f"/{name}?{query}&lang={language}" for query in queries]
+    return [f"/{name.removeprefix('home')}?{query}&lang={language}" for query in queries]
 
 
-every_page = pytest.mark.parametrize(("name", "language"), [(p, each) for p in ("", *LESSONS) for each in LANGUAGES])
+every_page = pytest.mark.parametrize(
+    ("name", "language"), [(p, each) for p in ("recap", *LESSONS) for each in LANGUAGES]
+)
 
 
 @every_page
@@ -80,7 +82,7 @@ def test_on_a_projector_each_screen_fits_and_passes_axe(open_page, name, languag
         written = "".join(page.locator(".stMain :is(p, td, th, li, label)").all_inner_texts())
         names = "".join(page.locator(".stMain [aria-label]").evaluate_all("(all) => all.map((each) => each.ariaLabel)"))
         assert not any(leftover in written + names for leftover in ("$", ":blue[", ":orange[", "**")), link
-        if name and "pytorch" not in link:
+        if name in LESSONS and "pytorch" not in link:
             assert page.locator(".st-key-stage").evaluate("(stage) => stage.getBoundingClientRect().bottom") <= 720, (
                 link
             )
@@ -96,7 +98,7 @@ def test_on_a_phone_nothing_is_cut_and_every_setting_moves_with_the_picture_in_v
         page.locator(".st-key-side details:not([open]) > summary").evaluate_all("(all) => all.map((s) => s.click())")
         page.wait_for_timeout(600)
         assert page.evaluate(SIDEWAYS) + page.evaluate(ILLEGIBLE) == [], link
-        if name:
+        if name in LESSONS:
             assert page.evaluate(OUT_OF_SIGHT) == [], link
         assert all(each.bounding_box()["height"] >= 44 for each in page.locator("#main-knob").all())
 

@@ -184,3 +184,14 @@ def test_a_method_never_beats_itself_in_even_the_shortest_study():
     study = comparison.study(Experiment((0.3, 0.7), ("none", 0), runs=10, episodes=3))
     assert study.episodes.tolist() == [0, 1, 2, 3]
     assert (study.gap.value, study.small_wins.value) == (0, 0)
+
+
+def test_bonuses_side_by_side_are_separate_experiments():
+    together = comparison.with_bonuses(Experiment((0.6, 0.2, 0.5), runs=10, episodes=60, seed=2), [0, 4])
+    for place, bonus in enumerate((0, 4)):
+        alone = Experiment((0.6, 0.2, 0.5), runs=10, episodes=60, seed=2, reward_offset=bonus)
+        result = comparison.compare(alone)
+        assert together.best[:, place] == pytest.approx(result.best[..., together.episodes])
+        assert together.misled[:, place].tolist() == (result.probs[:, :, -1].argmax(-1) != 0).sum(1).tolist()
+    with pytest.raises(ValueError, match="bonuses"):
+        comparison.with_bonuses(Experiment((0.3, 0.7), ("value",)), [4])

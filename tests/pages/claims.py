@@ -5,7 +5,6 @@ frame. Printed numbers are Decimals, so arithmetic on them is the reader's own.
 """
 
 import math
-import re
 from decimal import Decimal as D
 
 import numpy as np
@@ -24,7 +23,9 @@ def significant(exact, printed, digits=4):
 
 
 def adds_up(n, by_hand, printed):
-    return by_hand == printed if n.equals == "=" else abs(by_hand - printed) < D("1e-6")
+    """≈ allows for the rounding of each term."""
+    last_place = D(1).scaleb(min(printed.as_tuple().exponent, -2))
+    return by_hand == printed if n.equals == "=" else abs(by_hand - printed) <= 3 * last_place
 
 
 def product(*texts):
@@ -122,7 +123,81 @@ def j(p):
     return (2 * p - 4) / (p * (1 - p))
 
 
+def rooms_j(theta, left_b):
+    """By backward induction. A door's number is its chance of leading to B."""
+    left_a = 1 / (1 + math.exp(-theta))
+    from_a, from_b = 0.8 * left_a + 0.1 * (1 - left_a), 0.6 * left_b + 0.3 * (1 - left_b)
+    first = 0.6 * from_a + 0.4 * from_b
+    return first + first * from_b + (1 - first) * from_a
+
+
+def rooms_slope(s):
+    return (rooms_j(s.theta + 1e-5, s.left_b) - rooms_j(s.theta - 1e-5, s.left_b)) / 2e-5
+
+
+def sampled_slope(n, s):
+    return n.n == s.n and abs(float(n.exact) - rooms_slope(s)) < 6e-5 and n.deviation > n.exact
+
+
+def last_pull(n, s):
+    return (n.count, n.machine) == (len(s.pulls), s.pulls[-1])
+
+
+def even_push(s):
+    return (max(s.win) - np.mean(s.win)) / len(s.win)
+
+
+def lookahead(n, s):
+    bias = s.excess / 100 * sum(s.gamma**k for k in range(int(s.wait), 10))
+    deviation = s.noise * math.sqrt(sum(s.gamma ** (2 * k) for k in range(int(s.wait))))
+    return n.n == s.wait and rounds_to(bias, n.bias, 2) and rounds_to(deviation, n.deviation, 2)
+
+
+def reused_variance(old, new):
+    return 16 * new**2 / old + (1 - new) ** 2 / (1 - old) - (5 * new - 1) ** 2
+
+
 CLAIMS = {
+    "home.pull.say.start": lambda n, s: not s.pulls,
+    "home.pull.say.won": lambda n, s: last_pull(n, s) and n.after > n.before,
+    "home.pull.say.lost": lambda n, s: last_pull(n, s) and n.after < n.before,
+    "home.pull.say.full": lambda n, s: n.most == len(s.pulls),
+    "gradient.theorem.say": lambda n, s: (
+        rounds_to(rooms_j(s.theta, s.left_b), n.j) and n.slope > 0 and abs(float(n.slope) - rooms_slope(s)) < 6e-5
+    ),
+    "gradient.estimate.say.holds": lambda n, s: sampled_slope(n, s) and holds(n, n.exact),
+    "gradient.estimate.say.misses": lambda n, s: sampled_slope(n, s) and misses(n, n.exact),
+    "baseline.spread.say.cancels": lambda n, s: (
+        n.total == 0
+        and adds_up(n, sum(terms_of(str(n.terms))), n.total)
+        and rounds_to(s.b * s.pi[-1] * (1 - s.pi[-1]), terms_of(str(n.terms))[-1], 3)
+    ),
+    "baseline.ladder.live": lambda n, s: n.variance > 0 and (s.steps > 2 or n.mean == D("0.1986")),
+    **{
+        f"baseline.ladder.say.{weight}": lambda n, s, rung=rung: s.rung == rung
+        for rung, weight in enumerate(
+            ["return", "to_go", "return_minus_j", "to_go_minus_v", "td_error", "advantage"], 1
+        )
+    },
+    "bandit.outcomes.say.above": lambda n, s: n.mean > 0 and rounds_to(even_push(s), n.mean, 4),
+    "bandit.outcomes.say.level": lambda n, s: n.mean == 0 and max(s.win) == min(s.win),
+    "bandit.bonus.say": lambda n, s: n.loss == s.bonus == n.win - 1 and max(n.without, n.with_baseline) <= n.runs,
+    "gae.dilemma.say.td": lambda n, s: lookahead(n, s) and n.n == 1,
+    "gae.dilemma.say.between": lambda n, s: lookahead(n, s) and 1 < n.n < 10,
+    "gae.dilemma.say.monte_carlo": lambda n, s: lookahead(n, s) and n.bias == 0,
+    "ppo.reuse.live": lambda n, s: (
+        rounds_to(s.to / s.old, n.r_a, 3)
+        and (n.equals == "≈" or rounds_to(n.old_a * n.r_a * n.a + n.old_b * n.r_b * n.b, n.mean, 3))
+    ),
+    "ppo.reuse.say.mean": lambda n, s: (
+        rounds_to(5 * s.to - 1, n.mean, 3)
+        and rounds_to(5 * s.old - 1, n.plain, 3)
+        and rounds_to(reused_variance(s.old, s.to), n.variance, 4)
+        and rounds_to(25 * s.to * (1 - s.to), n.fresh, 4)
+    ),
+    "ppo.reuse.say.chained": lambda n, s: math.isclose(
+        (s.to**2 / s.old + (1 - s.to) ** 2 / (1 - s.old)) ** int(n.steps) - 1, n.chained, rel_tol=1e-4, abs_tol=1e-9
+    ),
     "common.say.alike": lambda n, s: n.n == s.n,
     "trajectory.calculator.live.product": lambda n, s: significant(product(n.before, n.knob, n.after), n.p),
     "trajectory.calculator.live.given": lambda n, s: product(n.factors) == n.p,
@@ -174,7 +249,6 @@ CLAIMS = {
     "bandit.watch.live.start": lambda n, s: s.at == 0,
     "bandit.watch.live.pulled": pull,
     "bandit.watch.live.against": lambda n, s: pull(n, s) and s.at > 1,
-    "bandit.watch.say.arms": lambda n, s: tuple(map(float, re.findall(r" ([\d.]+)", n.chances))) == s.win,
     "bandit.gap.say.pick_two": lambda n, s: len(s.compare) == 1,
     "bandit.gap.say.shared_start": lambda n, s: s.paired and n.start == 0,
     "bandit.gap.say.separate_start": lambda n, s: not s.paired and n.start != 0,

@@ -12,7 +12,7 @@ from streamlit.util import calc_hash
 
 from pages.ui.shell import navigation
 
-LESSONS = {page: navigation.module(page).LESSON for page in navigation.PAGES[1:]}
+LESSONS = {page: each.LESSON for page in navigation.PAGES if hasattr(each := navigation.module(page), "LESSON")}
 VIEWS = [(page, view) for page, lesson in LESSONS.items() for view in lesson.view.options]
 _REGISTRY = None  # finding components takes AppTest 50 ms, so all visits share what the first one found
 
@@ -29,6 +29,10 @@ def numbers(text):
 
 def plain(html):
     return " ".join(unescape(re.sub(r"<[^>]*>", "", html)).split())
+
+
+def unlinked(markdown):
+    return re.sub(r"\[([^\[\]]*)\]\(#term-\w+\)", r"\1", markdown).replace("\xa0", " ")
 
 
 class Visit:
@@ -131,13 +135,17 @@ class Visit:
     @property
     def tables(self):
         keys = (each.proto.id.partition("-live-")[2] for each in self.app.get("bidi_component"))
-        return [key for key in keys if key not in ("", "readout", "typing", "boxes")]
+        return [key for key in keys if key not in ("", "readout", "typing", "boxes", "answer")]
 
     @property
     def prose(self):
         """Everything else that is written on the page."""
         kinds = ("title", "markdown", "caption", "error", "warning", "info", "success")
-        return "\n".join(each.value for kind in kinds for each in getattr(self.app, kind))
+        return unlinked("\n".join(each.value for kind in kinds for each in getattr(self.app, kind)))
+
+    @property
+    def html(self):
+        return [each.proto.body for each in self.app.get("html")]
 
     @property
     def charts(self):

@@ -5,9 +5,17 @@ from tests.pages.driver import LESSONS, numbers, visit
 
 # The right option, and a number that gives it away.
 ANSWERS = {
+    "gradient": {"single": ("half", "36")},
     "trajectory": {"slippery": ("double", "0.006"), "twice": ("smaller", "0.25"), "underflow": ("zero", "-746.0376")},
     "baseline": {"any": ("higher", "1.23"), "value": ("higher", "0.0323"), "batch": ("shrunk", "0.075")},
-    "bandit": {"optimum": ("one", None), "plus4": ("third", None), "five": ("mostly", None)},
+    "bandit": {
+        "optimum": ("one", None),
+        "plus4": ("third", None),
+        "five": ("mostly", None),
+        "close": ("barely", None),
+        "three": ("slower", None),
+        "fixed": ("better", None),
+    },
     "gae": {"perfect": ("zero", "1.000"), "noiseless": ("one", "0.000"), "cut": ("both", "5.95")},
     "ppo": {"outside": ("down", "-4"), "fence": ("outside", "1.4621"), "loss": ("first", "-0.5")},
     "continuous": {"centred": ("narrower", "-1.28"), "bonus": ("same", "3")},

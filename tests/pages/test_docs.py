@@ -48,7 +48,7 @@ def test_links_between_files_resolve(path):
 
 @pytest.mark.parametrize("page", LESSONS)
 def test_the_promised_parameters_and_defaults_are_the_apps(page):
-    section = (ROOT / "docs/links.md").read_text("utf-8").split(f"## `/{page}`")[1].split("## ")[0]
+    section = (ROOT / "docs/links.md").read_text("utf-8").split(f"## `/{page.removeprefix('home')}`")[1].split("## ")[0]
     lesson, names = LESSONS[page], re.findall(r"`(\w+)`", section.partition("|")[0])
     assert names == [*lesson.view.options, *lesson.quiz.options]
     promised = dict(re.findall(r"^\| `(\w+)` \| (?:`(.*?)`|none)", section, re.MULTILINE))

@@ -8,6 +8,7 @@ from streamlit.testing.v1 import AppTest
 from core import bandit, comparison
 from pages.ui.sharing import address
 from pages.ui.sharing.calls import call
+from pages.ui.shell.navigation import PAGES
 from pages.ui.state.settings import Number
 from tests.harness import ROOT
 from tests.pages.driver import LESSONS, VIEWS, visit
@@ -122,7 +123,7 @@ def test_app_py_runs_as_a_plain_script():
 
 
 def test_every_page_has_a_way_in_for_a_cold_link():
-    assert sorted(path.stem.partition("_")[2] for path in ROOT.glob("pages/[!_]*.py")) == sorted(LESSONS)
+    assert sorted(path.stem.partition("_")[2] for path in ROOT.glob("pages/[!_]*.py")) == sorted(PAGES[1:])
 
 
 def test_a_shared_result_cannot_be_changed():

@@ -17,14 +17,62 @@ def heights(chart, kind, tone):
     return [y for rows in chart.marks(kind, tone) for y in rows.y]
 
 
-def calculator(product, log):
+def pull(chart):
+    """Seed 0 starts with a loss: A's score falls by 0.4 × 0.5 × 0.5, and B's rises as much."""
+    assert chart.curve("blue", 0, 1) == close([50, 100 / (1 + math.exp(-0.2))])
+
+
+def theorem(chart):
+    (tangent,) = chart.marks("line", "orange")
+    assert [*chart.curve("blue", 0), *np.diff(tangent.y) / np.diff(tangent.x)] == close([0.8385, 0.198625])
+
+
+def estimate(single, closing):
+    (dots,) = single.marks("point", "orange")
+    assert [dots.y.sum(), dots.x @ dots.y, *heights(closing, "rule", "blue")] == close([1, 0.198625, 0.198625])
+    assert closing.curve("green", 2000) == close([0.198625], 0.03)
+
+
+def ladder(means, variances):
+    assert heights(means, "rect", "blue") == close([0.198625] * 7)
+    assert heights(variances, "rect", "orange")[:6] == close([0.477714, 0.313745, 0.204202, 0.133086, 0.081843, 0.0176])
+
+
+def outcomes(chart):
+    assert heights(chart, "rect", "orange") + heights(chart, "rect", "blue") == close(
+        [0.0875, -0.0375, -0.0375, 0.0875, 0.1]
+    )
+
+
+def bonus(without, with_baseline):
+    _, five = visit("/bandit?offset=4").charts
+    for chart, tone in ((without, "orange"), (with_baseline, "blue")):
+        (runs,) = chart.marks("line", tone)
+        assert [runs.y[runs.x == 500][:5].mean()] == close(five.curve(tone, 500))
+
+
+def dilemma(episode, estimates):
+    assert heights(episode, "rect", "green")[10:] + heights(episode, "rect", "violet") == close(
+        [1, 1, 1] + [0] * 7 + [10.5]
+    )
+    assert set(estimates.marks("point", "orange")[0].x) == {13.5}
+
+
+def reuse(policies, variances):
+    assert heights(policies, "rect", "blue") == close([0.3, 0.7])
+    assert policies.words[-2:] == ["r = 1.5", "r = 0.875"]
+    assert variances.curve("orange", 0.3, 0.9) + variances.curve("green", 0.3) == close([7.5625, 52.5625, 5.25])
+
+
+def calculator(product):
     assert heights(product, "rect", "orange") + heights(product, "rect", "blue") == close([0.6, 0.24, 0.024, 0.3, 0.06])
-    assert heights(log, "rect", "blue") == close([math.log(0.3), math.log(0.06)])
 
 
-def tree(branches, returns):
-    assert [rows.weight.sum() for rows in branches.marks("rule", "orange")] == close([1, 1, 1])
-    assert returns.curve("blue", 0.5) == close([0.8385])
+def tree(branches):
+    assert [rows.weight.sum() for rows in branches.marks("rule", "orange")] == close([0.5] * 3)
+    *levels, returns = (list(rows.text) for rows in branches.marks("text"))
+    assert [level[leaf] for level, leaf in zip(levels, (0, 0, 1, 2, 4), strict=True)] == list("ALBLA")
+    assert returns[:8] == list("01011212")
 
 
 def weights(means):
@@ -44,7 +92,7 @@ def spread(samples, variance):
 
 
 def lines(terms):
-    assert heights(terms, "rect", "violet")[:2] + heights(terms, "point", "blue") == close([-0.125, 0.125, 0])
+    assert heights(terms, "rect", "violet") + heights(terms, "point", "blue") == close([-0.125, 0.125, 0])
 
 
 def zero(chart):
@@ -53,7 +101,7 @@ def zero(chart):
 
 
 def broken(terms):
-    assert heights(terms, "rect", "violet")[:2] + heights(terms, "point", "blue") == close([-0.125, 0.275, 0.15])
+    assert heights(terms, "rect", "violet") + heights(terms, "point", "blue") == close([-0.125, 0.275, 0.15])
 
 
 def batch(means):
@@ -177,6 +225,8 @@ def checker(chart):
 
 ROLLOUT = "lam=0.5&rewards=1_1_1&values=2_2_2&next_values=2_5_2&terminated=0_0_1&truncated=0_1_0"
 SETTINGS = {
+    pull: "pulls=A",
+    dilemma: "gamma=1&noise=0&wait=3",
     weights: "n=5000",
     watch: "offset=4&episodes=100",
     gap: "offset=4",
@@ -197,9 +247,3 @@ SETTINGS = {
 def test_the_picture_is_right(page, view):
     check = globals().get(f"{page}_{view}") or globals()[view]
     check(*visit(f"/{page}?view={view}&{SETTINGS.get(check, '')}").charts)
-
-
-def test_an_impossible_trajectory_has_no_bar_that_ends_at_a_number():
-    _, log = visit("/trajectory?start=0").charts
-    assert set(heights(log, "rect", None)) == {0}
-    assert set(log.words) == {"−∞"}

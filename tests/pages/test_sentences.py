@@ -24,6 +24,8 @@ WORDINGS = {key: text for key, text in catalogue("en").items() if re.search(r"\.
 SHORT = "rewards=1_2&values=3_2&next_values=2_5&terminated=0_0&truncated=0_0"
 # Beside each view as it opens. A seed here is one that reaches a rare wording.
 LINKS = {
+    "home": ["pulls=A", "pulls=AB", f"pulls={'B' * 200}"],
+    "gradient": ["view=estimate&seed=1", "view=estimate&seed=2"],
     "trajectory": [
         "quiz=slippery",
         "view=weights&p=0.05&n=20&seed=2",
@@ -43,6 +45,7 @@ LINKS = {
         "view=gap&compare=none_fixed&b=6&lr=0.002&seed=1",
         "view=gap&compare=value",
         "view=gap&paired=0",
+        "view=outcomes&win=0.4_0.4",
         "view=pytorch&torch=1&episodes=20",
     ],
     "gae": [
@@ -148,7 +151,7 @@ def test_the_lines_are_true_under_any_settings(page, view, data):
 def test_the_proofs_table_adds_up_and_its_bars_carry_the_same_digits(view, data):
     screen = visit(data.draw(links("baseline", view, places=2)))
     for cells, (formula, _) in zip(screen.frames("proof"), screen.frames(), strict=True):
-        first, *others = cells[1::2]
+        first, *others = cells[1::3]
         assert formula.endswith(first)
         for cell in others[:3]:
             inside, total = re.fullmatch(r".* × \((.*)\) = (.*)", cell).groups()
@@ -163,7 +166,8 @@ def test_the_calculators_chart_table_and_sentence_round_alike():
     assert screen.readout.startswith(
         f"p(τ) = 0.5 × 0.5 × 0.25 × 0.3333 × 0.77 = {product_shown}, log p(τ) = {log_shown}"
     )
-    assert (screen.charts[0].words[4], screen.charts[1].words[4]) == (product_shown, log_shown)
+    assert screen.charts[0].words[4] == product_shown
+    assert screen.shown("chain") == ["0.5", "0.5", "0.25", "0.3333", "0.77"]
 
 
 def test_the_table_of_trajectories_multiplies_out_at_every_frame():

@@ -17,6 +17,8 @@ def test_every_language_has_the_same_keys_placeholders_and_colours(language):
     texts = catalogue(language)
     assert texts.keys() == ENGLISH.keys()
     for key, english in ENGLISH.items():
+        if key.endswith(".formula"):
+            continue  # its braces are LaTeX's
         assert set(PLACEHOLDER.findall(texts[key])) == set(PLACEHOLDER.findall(english)), key
         assert sorted(re.findall(r":([a-z]+)\[", texts[key])) == sorted(re.findall(r":([a-z]+)\[", english)), key
 

@@ -28,7 +28,7 @@ def test_a_cell_takes_a_number_as_people_type_it(typed, meant):
 @pytest.mark.parametrize("typed", ["25", "half", "1/0", "nan", "0.1.2", "1_0", "<b>{0}|`", "9" * 10_000])
 def test_a_bad_cell_is_named_and_stays_until_it_is_mended(typed):
     screen = visit("/trajectory").type("pi", typed, at=1).slide("start", 0.7)
-    assert screen.error[0].value.startswith("Step 1, column “policy π”: `")
+    assert screen.error[0].value.startswith("Step 1, column “action”: `")
     assert screen.error[0].value.endswith("is not a number from 0 to 1. The page still uses 0.25.")
     assert typed in screen.shown("editor")
     assert screen.query == {"start": "0.7"}

@@ -27,7 +27,7 @@ def assert_sound(screen):
     live = {text for name in ("readout", *screen.tables) for frame in screen.frames(name) for text in frame}
     for text in {*live, screen.prose}:
         assert not re.search(r"\bnan\b|\binf\b", text, re.IGNORECASE), text
-    assert not any("{" in text for text in (*live, screen.markdown[-1].value))
+    assert not any("{" in text for text in (*live, re.sub(r"\$.*?\$", "", screen.prose)))
     for chart in screen.charts:
         assert chart.alt
         for table in chart.tables.values():
@@ -36,13 +36,13 @@ def assert_sound(screen):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize(("page", "view"), [("", ""), *VIEWS])
+@pytest.mark.parametrize(("page", "view"), [("recap", ""), *VIEWS])
 def test_every_view_opens_in_every_language(page, view, language):
     screen = visit(f"/{page}?view={view}&lang={language}&torch=1&show=code")
     assert_sound(screen)
     assert not screen.warning
     assert bool(re.search("[一-鿿]", screen.title[0].value)) == (language == "zh")
-    assert not page or re.match(r"# core/[\w/]+\.py\n.*(def|class) ", screen.code[-1].value, re.DOTALL)
+    assert not view or re.match(r"# core/[\w/]+\.py\n.*(def|class) ", screen.code[-1].value, re.DOTALL)
 
 
 @pytest.mark.parametrize(("page", "view"), VIEWS)
@@ -62,7 +62,6 @@ def test_the_specs_are_valid_vega_lite_and_round_no_number_of_their_own(page, vi
         ("/baseline?pi=0.1_0.9&b=0.34", "mean = 0.036, variance = 0.0378"),
         ("/baseline?b=2", "higher than the 0.2300"),
         ("/baseline?view=batch", "3/4 × 0.1 = 0.075"),
-        ("/bandit", "A 0.3, B 0.7"),
         ("/gae?view=delta", "δ = 2 + 0.9 × 5 − 6 = 0.5"),
         ("/gae?view=errors", "least at λ = 0.72"),
         ("/gae?lam=0.123", "0.111 × 0.5"),
@@ -82,8 +81,17 @@ def test_the_page_shows_the_worked_value(link, shown):
     ("link", "said"),
     [
         ("/bandit?view=textbook&centre=-2", "means around −2"),
-        ("/bandit?offset=4", "pays 5 or 4"),
-        ("/bandit?offset=4&lang=zh", "奖励 5 或 4"),
+        ("/bandit", "A 0.3, B 0.7, so B is the best"),
+        ("/baseline?b=0.2&pi=0.6_0.4", "(1 − 0.4) × (1 − 0.2) = **0.48**"),
+        ("/baseline?b=-1&pi=0.6_0.4", "−0.4 × (0 − (−1)) = **−0.4**"),
+        ("/baseline?view=ladder", "J = 0.8385"),
+        ("/baseline?view=ladder", "1 + 0.375 − 0.8663"),
+        ("/trajectory?view=tree", "the chance 0.8 and door R with 0.1"),
+        ("/ppo?view=reuse", "(1 + 0.0625) to the power 100"),
+        ("/ppo?adv=-4&new=0.1", "from 0.8 to 1.2"),
+        ("/ppo?adv=-4&new=0.1", "0.8 × (−4)"),
+        ("/bandit?offset=4", "pays 5 for a win and 4 for a loss"),
+        ("/bandit?offset=4&lang=zh", "中了得 5，没中得 4"),
         ("/bandit", "momentum"),
     ],
 )

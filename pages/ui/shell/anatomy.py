@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.text import LANGUAGES, Words, glossary
+from pages.text import LANGUAGES, Words
 from pages.ui.lesson import Lesson, View
 from pages.ui.screen import Screen
 from pages.ui.sharing import share, takehome
@@ -70,7 +70,7 @@ def show(visit: Visit, lesson: Lesson, following: str) -> None:
             challenges.card(detour, detour.challenge, words)
     with st.container(key="lead"):
         if not (detour.challenge or visit.values[PRESENT]) and words.get("lead"):
-            st.markdown(glossary.in_markdown(words("lead"), words))
+            st.markdown(prose.paragraphs(words("lead"), words))
 
     _board(detour, words, posed.pose if posed else view, _above_the_board(detour))
     _onward(place, words, following, quietly=bool(posed))
@@ -109,7 +109,7 @@ def _onward(place: Place, words: Words, following: str, *, quietly: bool) -> Non
     with st.container(key="onward"):
         if words.get("takeaway") and not (quietly or place.visit.values[PRESENT]):
             st.container(key="takeaway").markdown(
-                glossary.in_markdown(words("common.takeaway_box", text=words("takeaway")), words)
+                prose.paragraphs(words("common.takeaway_box", text=words("takeaway")), words)
             )
         place.buttons(following)
     if words.page == path.PAGES[0] and not place.visit.values[PRESENT]:
@@ -136,7 +136,7 @@ def _board(detour: challenges.Detour, words: Words, view: View, drawn_above: obj
     screen.finish()
     if screen.beside:
         with screen.beside:
-            prose.formulas(words)
+            prose.formulas(words, presenting=True)
     elif not posed:
         with screen.below:
             _explain(screen, detour.lesson, view)
@@ -145,7 +145,9 @@ def _board(detour: challenges.Detour, words: Words, view: View, drawn_above: obj
 
 def _explain(screen: Screen, lesson: Lesson, view: View) -> None:
     words = screen.words
-    prose.formulas(words, with_symbols=True)
+    if words.get("guide"):  # how to read the picture, which a phone keeps in view meanwhile
+        screen.guide.markdown(prose.paragraphs(words("guide", **screen.prose_values), words))
+    prose.formulas(words, presenting=False)
     prose.explanation(words, screen.prose_values)
     if screen.keepsakes and (panel := screen.choice(PANEL, labelled=False)):
         with st.container(key="code" if panel == "code" else "take"):

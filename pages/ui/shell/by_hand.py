@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import exercises
-from pages.text import Words, glossary
+from pages.text import Words
 from pages.text.digits import AS_GIVEN, written
 from pages.text.filling import as_text
 from pages.ui.lesson import Exercise
@@ -11,6 +11,7 @@ from pages.ui.widgets.controls import Controls
 from pages.ui.widgets.live import Live, attributes
 
 from .place import PROGRESS
+from .prose import paragraphs
 
 
 def show(controls: Controls, exercise: Exercise) -> None:
@@ -19,7 +20,7 @@ def show(controls: Controls, exercise: Exercise) -> None:
     typed, refused = controls[exercise.answer], visit.refused.get((exercise.answer, None))
 
     def told(key: str) -> str:
-        return glossary.in_markdown(words(key, **problem.numbers, answer=problem.answer), controls.words)
+        return paragraphs(words(key, **problem.numbers, answer=problem.answer), controls.words)
 
     def another() -> None:
         visit.refused.pop((exercise.answer, None), None)

@@ -1,5 +1,5 @@
 // Shows the glossary's entry for a tapped term. A term's first use is a link, and other tapped text is looked up.
-const UNLINKED = ".katex span, .stVegaLiteChart text, table.numbers:not(.editable) :is(th, td), .chain, .st-key-prose p, .st-key-lead p, .st-key-takeaway p, .readout p";
+const UNLINKED = ".katex span, .stVegaLiteChart text, table.numbers:not(.editable) :is(th, td), .chain, :is(.st-key-prose, .st-key-lead, .st-key-guide, .st-key-takeaway, .readout) :is(p, li)";
 
 export default function ({ data: bytes }) {
   const { entries, forms, pattern, close } = JSON.parse(new TextDecoder().decode(bytes));

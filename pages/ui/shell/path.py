@@ -36,7 +36,7 @@ STEPS = (
     Step("gae", "errors"),
     Step("ppo", "reuse"),
     Step("ppo", "clip"),
-    Step("ppo", "why"),
+    Step("ppo", "why", (("new", "0.1"),)),
     Step("recap", ""),
 )
 PAGES = tuple(dict.fromkeys(step.page for step in STEPS))

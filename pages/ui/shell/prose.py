@@ -1,5 +1,6 @@
 """A view's formulas and explanation, in which a term or a symbol can be tapped for its meaning."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -13,24 +14,36 @@ from pages.ui.widgets.live import attributes
 MEANINGS = Component("meanings", Path(__file__).with_name("meanings.js"))
 
 
+def paragraphs(text: str, words: Words) -> str:
+    """Markdown with its terms linked, and with no line break inside a difference or a trajectory's letters."""
+    unbroken = re.sub(r"(?<=\S) −\s|\b[AB]( [LR] [AB])+\b", lambda found: found[0].replace(" ", "\xa0"), text)
+    return glossary.in_markdown(unbroken, words)
+
+
 def displayed(latex: str) -> str:
     """Each line is its own inline formula, so that a phone can wrap it."""
     return "\n\n".join(rf"$\displaystyle {line}$" for line in latex.splitlines())
 
 
-def formulas(words: Words, *, with_symbols: bool = False) -> None:
+def formulas(words: Words, *, presenting: bool) -> None:
     if latex := words.get("formula"):
         with st.container(key="formulas", gap="xsmall"):
             st.markdown(displayed(latex))
-            if with_symbols and (symbols := glossary.symbols_in(latex, words)):
+            if not presenting and (symbols := glossary.symbols_in(latex, words)):
                 links = " &ensp;".join(glossary.markdown_link(symbol, term) for term, symbol in symbols.items())
                 st.caption(f"{words('symbols')} {links}")
-            if code := words.get("as_code"):
+            if presenting and (code := words.get("as_code")):
                 st.code(code, wrap_lines=True)
 
 
 def explanation(words: Words, values: Mapping[str, object]) -> None:
-    st.container(key="prose").markdown(glossary.in_markdown(words("explain", **values), words))
+    with st.container(key="prose"):
+        st.markdown(paragraphs(words("explain", **values), words))
+        if title := words.get("detail_title"):
+            with st.expander(title):
+                st.markdown(f"{paragraphs(words('detail'), words)}\n\n{displayed(words.get('detail_formula') or '')}")
+                if code := words.get("as_code"):
+                    st.code(code, wrap_lines=True)
 
 
 def questions(words: Words) -> None:

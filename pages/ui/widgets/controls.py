@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pages.text import Words
+from pages.text.digits import AS_GIVEN, cells
 from pages.ui.state.settings import SEED, Choice, Choices, Number, Numbers, Scalar, Setting, Switch
 from pages.ui.state.values import Changes, Values, with_entry
 from pages.ui.state.visit import Shown, Visit
@@ -23,6 +24,10 @@ ARMS = "ABCDEFGHIJ"
 
 def next_seed(values: Values) -> int:
     return (values[SEED] + 1) % (SEED.high + 1)
+
+
+def by_arm(values: Sequence[float], words: Words) -> str:
+    return words("comma").join(f"{arm} {each}" for arm, each in zip(ARMS, cells(values, AS_GIVEN), strict=False))
 
 
 class Controls:

@@ -75,6 +75,11 @@ export default function ({ data: bytes, parentElement }) {
   state.listeners?.abort();
   const { signal } = (state.listeners = new AbortController());
   const listen = (type, listener) => addEventListener(type, listener, { signal, capture: true });
+  // Only while it waits at the bottom of a phone's screen may it cover the picture.
+  const atTheBottom = ([{ boundingClientRect: box }]) => find(".knob").classList.toggle("waiting", box.bottom > innerHeight - 8);
+  const watcher = new IntersectionObserver((all) => atTheBottom(all.slice(-1)), { rootMargin: "0px 0px -8px", threshold: 1 });
+  watcher.observe(find(".knob"));
+  signal.onabort = () => watcher.disconnect();
   // Touching anything else pauses first, so that whatever comes next starts from the frame on screen.
   for (const type of ["pointerdown", "focusin", "visibilitychange"]) {
     listen(type, (event) => state.timer && !find(".knob").contains(event.target) && release());
