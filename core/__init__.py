@@ -22,6 +22,11 @@ From the TD error to GAE
 PPO's clip
     ppo              reweighting by the ratio, the clipped objective, its gradient and the KL
     epochs           one batch, reused
+An actor and a critic
+    gridworld        the 4×3 world, and any policy's exact values
+    actor_critic     collect, estimate, improve, refit, by any rung of the ladder
+A group as the baseline
+    groups           the group's mean, RLOO and GRPO, and what each does to the gradient
 Continuous actions
     gaussian         a Gaussian policy for one joint
 All of it together
@@ -38,6 +43,7 @@ check. `common` holds what they share.
 """
 
 from . import (
+    actor_critic,
     bandit,
     baseline,
     comparison,
@@ -48,6 +54,8 @@ from . import (
     gae,
     gaussian,
     gradient,
+    gridworld,
+    groups,
     lookahead,
     machines,
     mdp,

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from . import baseline, gae, gradient, mdp, ppo, trajectory
+from . import actor_critic, baseline, gae, gradient, groups, mdp, ppo, trajectory
 from .common import checks
 from .common.checks import InputError
 from .common.policy import scores_on
@@ -134,9 +134,27 @@ def _objective(pick: Pick) -> Problem:
     )
 
 
+def _critic(pick: Pick) -> Problem:
+    v, advantage = pick(*TENTHS), pick(-0.9, -0.6, -0.5, -0.3, 0.4, 0.5, 0.7)
+    target, change = float(gae.critic_targets(advantage, v)), actor_critic.CRITIC_STEP * advantage
+    numbers = {"v": v, "advantage": advantage, "target": target}
+    return Problem(v + change, numbers, {"whole_way": target, "change_only": change, "sign": v - change})
+
+
+def _group(pick: Pick) -> Problem:
+    """Sizes are those for which N − 1 divides into a short decimal."""
+    size = int(pick(5, 6, 9, 11))
+    right = int(pick(*range(2, size)))
+    rewards = np.arange(size) < right
+    own, *_, wrong = groups.advantages(rewards, method="leave_one_out")
+    numbers = {"size": size, "right": right, "others": size - 1, "others_right": right - 1, "b": 1 - own}
+    included = groups.advantages(rewards, method="mean")[0]
+    return Problem(own, numbers, {"included": included, "baseline_only": 1 - own, "wrong_answer": wrong})
+
+
 KINDS = {
     each.__name__.removeprefix("_"): each
-    for each in (_probability, _gradient, _baseline, _bandit, _delta, _advantage, _objective)
+    for each in (_probability, _gradient, _baseline, _bandit, _delta, _advantage, _objective, _critic, _group)
 }
 
 

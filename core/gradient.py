@@ -39,24 +39,32 @@ def scores(policy: Floats, paths: Ints) -> Floats:
     return own_state * ((action == 0) - policy[state, 0])
 
 
+def reward_to_go(rewards: Floats) -> Floats:
+    """Gₜ = rₜ + rₜ₊₁ + …, along the last axis."""
+    return rewards[..., ::-1].cumsum(-1)[..., ::-1]
+
+
+def whole_return(rewards: Floats) -> Floats:
+    """G, the same at every step along the last axis."""
+    return np.broadcast_to(rewards.sum(-1, keepdims=True), rewards.shape)
+
+
 def weights(name: str, policy: Floats, paths: Ints, reward_offset: float) -> Floats:
     """What multiplies each step's ∇ log π, as [trajectories, steps]."""
     state, action, next_state = paths[:, :-1:2], paths[:, 1::2], paths[:, 2::2]
     t = np.arange(state.shape[1])
     v, q = mdp.values(policy, len(t), reward_offset)
     rewards = mdp.REWARD[next_state] + reward_offset
-    to_go = rewards[:, ::-1].cumsum(1)[:, ::-1]
-    whole_return = np.broadcast_to(to_go[:, :1], to_go.shape)
 
     match name:
         case "return":
-            return whole_return
+            return whole_return(rewards)
         case "to_go":
-            return to_go
+            return reward_to_go(rewards)
         case "return_minus_j":
-            return whole_return - mdp.START @ v[0]
+            return whole_return(rewards) - mdp.START @ v[0]
         case "to_go_minus_v":
-            return to_go - v[t, state]
+            return reward_to_go(rewards) - v[t, state]
         case "td_error":
             return rewards + v[t + 1, next_state] - v[t, state]
         case "advantage":

@@ -17,8 +17,8 @@ def softmax(logits: Floats) -> Floats:
 
 
 def scores(probs: Floats, actions: Ints) -> Floats:
-    """∇ log π(a) = eₐ − π. From [logits] and [samples], gives [logits, samples]."""
-    return (np.arange(len(probs))[:, None] == actions) - probs[:, None]
+    """∇ log π(a) = eₐ − π. From [logits] or [logits, samples], and [samples], gives [logits, samples]."""
+    return (np.arange(len(probs))[:, None] == actions) - probs.reshape(len(probs), -1)
 
 
 def scores_on(logit: int, probs: Floats, actions: Ints) -> Floats:

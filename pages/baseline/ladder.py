@@ -13,6 +13,7 @@ from pages.ui.sharing.calls import call
 from .settings import OFFSET, RUNG, STEPS
 
 ROOM_POLICY = (0.5, 0.25)  # the one that the rooms open with
+DOORS = ("left", "right")
 NAMES = ("G", "Gₜ", "G−J", "Gₜ−V", "δ", "Q−V")
 NUMBERED = [f"{number}: {name}" for number, name in enumerate(NAMES, 1)]
 
@@ -41,15 +42,24 @@ def ladder(screen: Screen) -> None:
 
 def _work_the_example(screen: Screen, offset: float) -> None:
     policy, path = mdp.policy_table(ROOM_POLICY), mdp.PATHS[[mdp.EXAMPLE]]
-    first, second = cells([gradient.weights(each, policy, path, offset)[0] for each in gradient.WEIGHTS], ".4r").T
+    first, second = np.array([gradient.weights(each, policy, path, offset)[0] for each in gradient.WEIGHTS]).T
+    columns = {"weight": NUMBERED, "first": list(cells(first, ".5r")), "second": list(cells(second, ".5r"))}
     with screen.aside:
-        screen.table(
-            "weights", {screen.words("weight"): NUMBERED, screen.words("first"): first, screen.words("second"): second}
-        )
+        screen.table("weights", {screen.words(name): each for name, each in columns.items()})
 
-    (s0, _, s1, _, s2), (v, _) = path[0], mdp.values(policy, mdp.STEPS, offset)
-    r0, r1 = mdp.REWARD[[s1, s2]] + offset
-    screen.prose_values = {"r0": r0, "r1": r1, "j": mdp.START @ v[0], "v0": v[0, s0], "v1": v[1, s1]}
+    (s0, _, s1, _, s2), (v, q) = path[0], mdp.values(policy, mdp.STEPS, offset)
+    rewards = dict(zip(("r0", "r1"), mdp.REWARD[[s1, s2]] + offset, strict=True))
+    doors = {"left": policy[s1], "by_left": mdp.TRANSITION[s1, :, 1], "q_left": q[1, s1]}
+    screen.prose_values = {
+        **rewards,
+        **{name.replace("left", door): each[at] for name, each in doors.items() for at, door in enumerate(DOORS)},
+        **{f"w{number}": each for number, each in enumerate(second, 1)},
+        "whole": second[0],
+        "first_delta": first[gradient.WEIGHTS.index("td_error")],
+        "j": mdp.START @ v[0],
+        "v0": v[0, s0],
+        "v1": v[1, s1],
+    }
 
 
 def _plot_rungs(screen: Screen, name: str, heights: Floats, tone: Tone) -> None:

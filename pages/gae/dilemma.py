@@ -3,7 +3,7 @@
 import numpy as np
 
 from core import lookahead
-from pages.ui.charts.axes import Axis, fitted
+from pages.ui.charts.axes import Axis, categories, fitted
 from pages.ui.charts.marks import bars, dots, level, text, upright
 from pages.ui.screen import Screen
 from pages.ui.sharing.calls import call
@@ -35,19 +35,19 @@ def dilemma(screen: Screen) -> None:
 
 
 def _plot_episode(screen: Screen, result: lookahead.Lookahead) -> None:
-    """The critic's guess stands in the place of the first reward that is not waited for."""
+    """The critic's guess has a column of its own, after the last step."""
     steps, rewards = np.arange(lookahead.STEPS), result.discounted[0]
     waited_for = steps <= steps[:, None]
     screen.plot(
         "episode",
-        Axis(screen.words("step"), -0.6, lookahead.STEPS - 0.4, whole=True),
+        categories(screen.words("step"), [*map(str, steps), "V"]),
         fitted(None, rewards, result.guessed, 0, headroom=0.1),
         level(0.0, solid=True),
         bars(steps, rewards, "green", filled=False, opacity=0.35),
         bars(steps, rewards * waited_for, "green", moving=True),
-        bars(steps + 1, result.guessed, "violet", opacity=0.75, moving=True),
-        text(lookahead.STEPS - 0.4, None, screen.words("guess"), "violet", align="right"),
-        text(lookahead.STEPS - 0.4, None, screen.words("rewards"), "green", align="right", row=1),
+        bars(lookahead.STEPS, result.guessed, "violet", opacity=0.75, moving=True),
+        text(-0.6, None, screen.words("guess"), "violet", beside=True),
+        text(-0.6, None, screen.words("rewards"), "green", beside=True, row=1),
     )
 
 

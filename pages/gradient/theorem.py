@@ -62,7 +62,7 @@ def _tabulate(screen: Screen, proofs: list[gradient.Derivation], left: np.ndarra
         "",
         grad_p + rest,
         p + " × " + grad_log_p + rest,
-        p + " × (1 − " + left + " + " + scores[:, 1] + ")" + rest,
+        p + " × ((1 − " + left + ") + " + scores[:, 1] + ")" + rest,
         "",
     ]
     totals = cells([each.lines for each in proofs], SLOPE).T

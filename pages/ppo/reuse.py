@@ -40,8 +40,6 @@ def reuse(screen: Screen) -> None:
     screen.formula(**given, r_a=r[:, 0], r_b=r[:, 1], mean=mean, **worked)
     screen.say("mean", plain=ppo.reweighted(old, old, ADVANTAGES).mean, variance=variance, fresh=fresh)
     screen.say("chained", steps=LONG, chained=chained)
-    one_step = ppo.trajectory_ratio_variance(old, policies[knob.frame], steps=1)
-    screen.prose_values = {"one_step": one_step, "steps": LONG}
     screen.take_home(
         call(ppo.reweighted, old, policies[knob.frame], ADVANTAGES),
         "result.mean, result.variance",

@@ -82,7 +82,8 @@ def as_glyphs(latex: str) -> str:
 
 @cache
 def symbols_in(latex: str, words: Words) -> dict[str, str]:
-    return {term: form.removesuffix("[") for term, form in terms_in(as_glyphs(latex), words)}
+    found = {term: form.removesuffix("[") for term, form in terms_in(as_glyphs(latex), words)}
+    return {term: form if f"{form[0]}_t" in latex else form.removesuffix("ₜ") for term, form in found.items()}
 
 
 def _linked(text: str, words: Words, skipped: str, link: Callable[[str, str], str], seen: set[str]) -> str:

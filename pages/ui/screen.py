@@ -24,7 +24,7 @@ from .state.values import Values
 from .state.visit import Visit
 from .widgets import boxes, knob, table
 from .widgets.controls import Controls
-from .widgets.knob import Knob
+from .widgets.knob import Knob, Parts
 from .widgets.live import Live, as_html
 
 FONT, PRESENTING_FONT = 14, 20
@@ -71,11 +71,13 @@ class Screen(Controls):
         value: float | None = None,
         label: str | None = None,
         speeds: tuple[int, ...] = (),
+        parts: Parts | None = None,
     ) -> Knob:
         """A setting as the main knob, narrowed to `within`. `value` says where a default such as "the first" lies."""
         span = replace(setting, low=within[0], high=within[1]) if within else setting
         label = label or self.label(setting)
-        self._knob = knob.lay_out((setting, None), span, self[setting] if value is None else value, label, speeds)
+        laid_out = knob.lay_out((setting, None), span, self[setting] if value is None else value, label, speeds)
+        self._knob = replace(laid_out, parts=parts)
         self.typeable = {setting: label} | self.typeable
         return self._knob
 
@@ -124,11 +126,16 @@ class Screen(Controls):
         """The sentence `say`, or `say.<wording>`. Wordings and values are single, or one for each frame."""
         self._line("sentence", "say", wording, values)
 
+    def say_by_part(self, wording: ArrayLike, /, **values: object) -> None:
+        """The line `part.<wording>`, with an entry for every part of every frame."""
+        self._line("formula", "part", wording, values)
+
     def _line(self, kind: str, family: str, wording: ArrayLike, values: Mapping[str, object], lead: str = "") -> None:
         names, chosen = np.unique(wording, return_inverse=True)
         texts = (self.words(f"{family}.{name}" if name else family) for name in names)
         wordings = [lead + glossary.in_html(as_html(each), self.words) for each in texts]
-        self._lines.append(f'<p class="{kind}" {self._readout.slot(wordings, chosen, values)}></p>')
+        slot = self._readout.slot(wordings, chosen, values, by_part=family == "part")
+        self._lines.append(f'<p class="{kind}" {slot}></p>')
 
     def table(self, name: str, columns: Mapping[str, Iterable[Any]]) -> None:
         table.show(self, name, columns)

@@ -22,6 +22,7 @@ SCREEN = """() => {
         thumb: all('#main-knob', (knob) => [knob.min, knob.max, knob.value]),
         lines: all('.readout p', text),
         tables: all('.stMain td', text),
+        drawings: all('.world, .chain, .machines, .answers', text),
         boxes: all('.stMain :is(.editable, .st-key-live-boxes) input', (box) => [box.value, box.checked]),
         sliders: all('.stSlider', (slider) => slider.closest('details') ? null : slider.textContent).filter(Boolean),
         switches: all('.stCheckbox input', (box) => box.checked),

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from core import (
+    actor_critic,
     bandit,
     baseline,
     comparison,
@@ -16,6 +17,8 @@ from core import (
     gae,
     gaussian,
     gradient,
+    gridworld,
+    groups,
     lookahead,
     machines,
     mdp,
@@ -32,6 +35,7 @@ from core.common import checks, estimates, policy
 JOINT = gaussian.Joint()
 RECIPE = training.Recipe(steps=8, batches=3, epochs=1)
 TRAINED = training.train(RECIPE, runs=1)
+LEARNER = actor_critic.Recipe(updates=2)
 PAIR = np.array([0.4, 0.6])
 
 STEPS = {"rewards": [1, 1], "values": [2, 2], "next_values": [2, 2], "gamma": 0.9, "terminated": [0, 1]}
@@ -59,6 +63,15 @@ SOUND = {
     machines.play: {"pulled": [0, 1], "step_size": 0.4, "seed": 0},
     machines.choose: {"pulled": [0, 1], "count": 5, "step_size": 0.4, "seed": 0},
     lookahead.n_step_returns: {"gamma": 0.9, "noise": 1, "critic_excess": 0.5, "seed": 0},
+    gridworld.World: {"slip": 0.2, "step_cost": 0.04},
+    gridworld.state_values: {"policy": np.full((3, 4, 4), 0.25), "slip": 0.2, "step_cost": 0.04},
+    actor_critic.Recipe: {"method": "gae", "lam": 1, "step_size": 1, "episodes": 1, "updates": 1, "seed": 0},
+    actor_critic.race: {"first": LEARNER, "second": LEARNER, "world": gridworld.World(), "runs": 6},
+    groups.advantages: {"rewards": [1, 0], "method": "grpo"},
+    groups.gradient_scale: {"p": 0.5, "size": 4, "method": "grpo"},
+    groups.no_signal: {"p": 0.5, "size": 4},
+    groups.sampled_scale: {"p": 0.5, "size": 4, "method": "mean", "groups": 9, "seed": 0},
+    groups.mean_gradient: {"rewards": [1, 0], "lengths": [1, 2], "b": 0.5},
     exercises.pose: {"kind": "delta", "seed": 0},
     exercises.mark: {"problem": exercises.pose("delta"), "typed": 1},
     proof.terms: {"probs": [0.5, 0.5], "baselines": [0, 1], "logit": 0},
@@ -165,6 +178,12 @@ def test_a_chance_or_a_rate_runs_from_zero_to_one(function, argument):
     ("function", "argument", "values"),
     [
         (trajectory.probability, "transition_probs", [[0.5]]),
+        (groups.advantages, "rewards", [[], [1]]),
+        (groups.gradient_scale, "size", [1, 2049]),
+        (groups.gradient_scale, "p", [-0.1, 1.1]),
+        (groups.mean_gradient, "lengths", [[0, 1], [1]]),
+        (gridworld.state_values, "slip", [-0.1, 1.1]),
+        (gridworld.state_values, "step_cost", [-0.1]),
         (gradient.moments, "steps", [0, 9, 2.5]),
         (gradient.sampled, "sizes", [[], [1], [2.5]]),
         (machines.play, "pulled", [[2], [0.5], [0] * 201]),

@@ -157,7 +157,48 @@ def reused_variance(old, new):
     return 16 * new**2 / old + (1 - new) ** 2 / (1 - old) - (5 * new - 1) ** 2
 
 
+def group_advantages(s):
+    """A right answer's, and a wrong one's."""
+    size, right = len(s.rewards), sum(s.rewards)
+    deviation = math.sqrt(right * (size - right) / size / (size - 1))
+    over = {"mean": 1, "leave_one_out": (size - 1) / size, "grpo": deviation}[s.method]
+    return ((1 - right / size) / over, -right / size / over) if deviation else (0, 0)
+
+
+def group_objectives(n, s):
+    up, down = group_advantages(s)
+    return rounds_to(min(s.ratio, 1 + s.eps) * up, n.right, 3) and rounds_to(max(s.ratio, 1 - s.eps) * down, n.wrong, 3)
+
+
+def length_pushes(n, s):
+    signals = np.array([1 - s.b, (1 - s.b) / s.length, -s.b, -s.b / s.length])
+    return rounds_to((signals - signals.mean())[-1] / 4, n.long, 5)
+
+
+def sign_test(n):
+    """How many standard deviations the pairs' count lies from an even split."""
+    return float(n.wins - n.losses) / math.sqrt(n.wins + n.losses)
+
+
 CLAIMS = {
+    "agent.learn.say.exact": lambda n, s: n.j <= n.best <= 1 and (s.at > 0 or n.guess == 0),
+    "agent.learn.say.lost": lambda n, s: s.at > 0 and (n.j < -0.2 or s.cost < 0.01),
+    "agent.race.live": lambda n, s: n.low <= n.median <= n.high <= 1 and n.lost <= n.runs * (s.update > 0),
+    "agent.race.say.ahead": lambda n, s: sign_test(n) > 1.959,
+    "agent.race.say.behind": lambda n, s: sign_test(n) < -1.959,
+    "agent.race.say.unclear": lambda n, s: abs(sign_test(n)) < 1.961,
+    "agent.race.say.tied": lambda n, s: n.median == n.above.above.median,
+    "groups.group.live": group_objectives,
+    "groups.group.say.pushing": lambda n, s: (
+        abs(s.ratio - 1) <= s.eps + 1e-9 and all(map(rounds_to, group_advantages(s), (n.up, n.down), (3, 3)))
+    ),
+    "groups.group.say.risen": lambda n, s: s.ratio > 1 + s.eps and n.down < 0,
+    "groups.group.say.fallen": lambda n, s: s.ratio < 1 - s.eps and n.up > 0,
+    "groups.group.say.silent": lambda n, s: len(set(s.rewards)) == 1,
+    "groups.scale.live": lambda n, s: n.leave_one_out == 1 and rounds_to(1 - 1 / s.size, n.mean, 3) and n.grpo > n.mean,
+    "groups.scale.say": lambda n, s: rounds_to(100 * (s.p**s.size + (1 - s.p) ** s.size), n.silent),
+    "groups.length.say.spared": lambda n, s: length_pushes(n, s) and n.short <= n.long and s.length > 1,
+    "groups.length.say.same": lambda n, s: length_pushes(n, s) and (s.length == 1 or s.b < 1e-9),
     "home.pull.say.start": lambda n, s: not s.pulls,
     "home.pull.say.won": lambda n, s: last_pull(n, s) and n.after > n.before,
     "home.pull.say.lost": lambda n, s: last_pull(n, s) and n.after < n.before,

@@ -4,6 +4,7 @@ import json
 import re
 from functools import cached_property
 from html import unescape
+from itertools import accumulate
 from urllib.parse import parse_qsl, urlsplit
 
 import pyarrow as pa
@@ -107,23 +108,29 @@ class Visit:
     def knob(self):
         return self.data("knob-")
 
-    def frames(self, name="readout"):
-        """For each of the knob's frames, the text in each slot of a live component."""
-        data, count = self.data(f"live-{name}"), len(self.knob["values"].split("|")) if self.knob else 1
-        if not data:
-            return [[]]
-        columns = [column.split("|") for column in data["columns"]]
-        assert {len(column) for column in columns} <= {count}
-        for column in columns:
-            for frame in range(1, count):
-                column[frame] = column[frame] or column[frame - 1]
+    def _rows(self, name, count, by_part, read):
+        data = self.data(f"live-{name}")
+        slots = [slot for slot in data["slots"] if slot.get("byPart", False) == by_part]
+        columns = [list(accumulate(column.split("|"), lambda last, entry: entry or last)) for column in data["columns"]]
+        used = {int(index) for index in re.findall(r"\{(\d+)\}", str([{**slot, "refused": 0} for slot in slots]))}
+        assert {len(columns[index]) for index in used} <= {count}
 
         def text(slot, cells):
             if "refused" in slot:
                 return slot["refused"]
-            return plain(slot["templates"][int(slot["chosen"].format(*cells))].format(*cells))
+            return read(slot["templates"][int(slot["chosen"].format(*cells))].format(*cells))
 
-        return [[text(slot, [each[frame] for each in columns]) for slot in data["slots"]] for frame in range(count)]
+        rows = ([column[row % len(column)] for column in columns] for row in range(count))
+        return [[text(slot, cells) for slot in slots] for cells in rows]
+
+    def frames(self, name="readout", read=plain):
+        """For each of the knob's frames, the text in each slot of a live component."""
+        count = len(self.knob["values"].split("|")) if self.knob else 1
+        return self._rows(name, count, False, read) if self.data(f"live-{name}") else [[]]
+
+    def parts(self, name):
+        """For each part of each frame, the markup in the one slot that follows them."""
+        return [only for (only,) in self._rows(name, sum(self.knob["parts"]["counts"]), True, str)]
 
     def shown(self, name):
         return self.frames(name)[self.knob["frame"] if self.knob else 0]

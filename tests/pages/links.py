@@ -15,6 +15,8 @@ MOVED = {
     "bandit": "win=0.6_0.2_0.5&compare=fixed_optimal&offset=1&episodes=200&at=77&seed=3&centre=2&level=0.2&bonus=2",
     "gae": "lam=0.6&gamma=0.8&t=2&r=-1.5&noise=2&wait=3&excess=-20",
     "ppo": "new=0.1&adv=-3&eps=0.3&to=0.9&epoch=7&seed=3",
+    "agent": "method=baseline&lr=0.5&slip=0.1&cost=0.1&at=40&update=33&episodes=2&seed=3",
+    "groups": "rewards=1_0_1_0_0&method=leave_one_out&ratio=1.3&p=0.9&size=5&length=7&b=0.2&seed=3",
     "continuous": "mu=2&sigma=0.5&offset=3&update=100&seed=3",
     "train": "batch=9&t=40&epochs=5&seed=3",
     "check": "example=no_mask&gamma=0.9&t=5",

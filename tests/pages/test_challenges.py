@@ -18,6 +18,8 @@ ANSWERS = {
     },
     "gae": {"perfect": ("zero", "1.000"), "noiseless": ("one", "0.000"), "cut": ("both", "5.95")},
     "ppo": {"outside": ("down", "-4"), "fence": ("outside", "1.4621"), "loss": ("first", "-0.5")},
+    "agent": {"few": ("ahead", None), "many": ("level", None)},
+    "groups": {"rescale": ("more", "2.407"), "tokens": ("less", "-0.03125")},
     "continuous": {"centred": ("narrower", "-1.28"), "bonus": ("same", "3")},
     "train": {"promise": ("more", "58.53"), "noclip": ("worse", "-20.8")},
 }

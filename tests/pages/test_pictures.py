@@ -64,6 +64,30 @@ def reuse(policies, variances):
     assert variances.curve("orange", 0.3, 0.9) + variances.curve("green", 0.3) == close([7.5625, 52.5625, 5.25])
 
 
+def learn(chart):
+    assert chart.curve("blue", 0) + heights(chart, "rule", "green") == close([-1.5873, 0.7053])
+
+
+def race(medians, pairs):
+    (dots,) = pairs.marks("point", "violet")
+    assert medians.curve("blue", 0, 100) == [close(-1.5873), close(0.66, 0.02)]
+    assert medians.curve("orange", 100) + medians.curve("blue", 100) == close([dots.x.median(), dots.y.median()])
+
+
+def group(chart):
+    assert chart.curve("green", 0.5, 1, 1.5) + chart.curve("orange", 0.5, 1.5) == close([0.75, 1.5, 1.8, -0.4, -0.75])
+
+
+def scale(scales, silent):
+    assert [scales.curve(tone, 0.1)[0] for tone in ("green", "orange", "blue")] == close([1, 0.875, 2.17735])
+    assert heights(scales, "point", "green") == close([1] * 7, 0.15)
+    assert silent.curve("violet", 0.02) == close([0.85076])
+
+
+def length(chart):
+    assert heights(chart, "rect", "blue") == close([0.125, 0.03125, -0.125, -0.03125])
+
+
 def calculator(product):
     assert heights(product, "rect", "orange") + heights(product, "rect", "blue") == close([0.6, 0.24, 0.024, 0.3, 0.06])
 
@@ -157,7 +181,7 @@ def rollout(chart):
 
 
 def errors(chart):
-    assert chart.curve("orange", 0, 0.5, 1) + chart.curve("green", 0, 0.95) == close([8.8209, 2.92092, 0, 1, 7.91643])
+    assert chart.curve("green", 0, 0.5, 1) + chart.curve("orange", 0, 0.95) == close([8.8209, 2.92092, 0, 1, 7.91643])
     assert chart.curve("blue", 0.5) == close([2.92092 + 1.32455])
 
 

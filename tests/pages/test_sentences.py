@@ -59,6 +59,8 @@ LINKS = {
         "view=errors&noise=0&error=0",
     ],
     "ppo": ["adv=0", "adv=-4", "view=why&torch=1", "view=why&old=0.4&new=0.45&adv=-2"],
+    "agent": ["method=return", "view=race&method=to_go&rival=gae"],
+    "groups": ["rewards=1_1_1", "view=length&b=0"],
     "continuous": [
         "view=offset&mu=1&sigma=1",
         "view=training&offset=20",

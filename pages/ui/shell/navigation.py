@@ -18,7 +18,7 @@ from pages.ui.state.visit import Visit, current
 from . import path, privacy, theme
 
 # In teaching order. Each name is the page's address, its folder and its text file.
-FURTHER = ("continuous", "train", "check")
+FURTHER = ("groups", "continuous", "train", "check")
 PAGES = (*path.PAGES, *FURTHER)
 
 

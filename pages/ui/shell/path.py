@@ -37,6 +37,7 @@ STEPS = (
     Step("ppo", "reuse"),
     Step("ppo", "clip"),
     Step("ppo", "why", (("new", "0.1"),)),
+    Step("agent", "learn"),
     Step("recap", ""),
 )
 PAGES = tuple(dict.fromkeys(step.page for step in STEPS))

@@ -6,30 +6,43 @@ export default function ({ data: bytes, parentElement }) {
   const find = (selector) => parentElement.querySelector(selector);
   const slider = find("input"), play = find(".play"), speed = find(".speed");
   // `moved`: the frame on screen has not been reported yet.
-  const state = (slider.state ??= { speed: 0, frame: data.frame, moved: false });
+  const state = (slider.state ??= { speed: 0, frame: data.frame, part: 0, moved: false });
   const values = data.values.split("|"), last = values.length - 1;
+  // A frame may have parts, such as an episode's moves. The slider goes by frames, and the player by parts.
+  const counts = data.parts?.counts ?? values.map(() => 1), firsts = [0];
+  for (const count of counts) firsts.push(firsts.at(-1) + count);
+  const atTheEnd = () => window.knobPart === firsts.at(-1) - 1;
 
-  const show = (frame) => {
+  const show = (frame, part = 0) => {
     window.knobFrame = state.frame = Math.min(Math.max(frame, 0), last);
+    state.part = Math.min(part, counts[state.frame] - 1);
+    window.knobPart = firsts[state.frame] + state.part;
     slider.value = data.low + state.frame * data.step;
     slider.style.setProperty("--filled", state.frame / (last || 1));
     slider.ariaValueText = find(".value").textContent = values[state.frame];
     dispatchEvent(new CustomEvent("knob", { detail: state.frame })); // the charts and live text listen for this
   };
-  const move = (frame) => {
+  const move = (frame, part) => {
     state.moved = true;
-    show(frame);
+    show(frame, part);
+  };
+  const moveBy = (parts) => {
+    const to = Math.min(Math.max(window.knobPart + parts, 0), firsts.at(-1) - 1);
+    const frame = firsts.findLastIndex((first) => first <= to);
+    move(frame, to - firsts[frame]);
   };
   const preview = () => {
     const text = values[state.frame].replaceAll("−", "-"), entries = data.parameter.split("_");
     entries[data.at ?? 0] = text;
     window.tab.preview(data.name, entries.join("_"));
+    if (data.parts) window.tab.preview(data.parts.name, state.part);
     state.previewed = performance.now();
     return text;
   };
   const setPlaying = (playing) => {
     clearInterval(state.timer);
-    state.timer = playing && setInterval(advance, 1000 / data.speeds[state.speed]);
+    const stride = Math.ceil(data.speeds[state.speed] / 50); // a screen cannot show every one of 200 a second
+    state.timer = playing && setInterval(advance, (1000 * stride) / data.speeds[state.speed], stride);
     play.ariaLabel = playing ? data.words.pause : data.words.play;
     play.classList.toggle("playing", Boolean(playing));
     document.querySelector(".readout")?.setAttribute("aria-busy", Boolean(playing));
@@ -37,16 +50,19 @@ export default function ({ data: bytes, parentElement }) {
   };
   const release = () => {
     setPlaying(false);
-    if (state.moved) window.tab.enter([data.name, data.at, preview()]);
+    if (state.moved) {
+      const part = data.parts ? [[data.parts.name, null, String(state.part)]] : [];
+      window.tab.enter([data.name, data.at, preview()], ...part);
+    }
     state.moved = false;
   };
-  const advance = () => {
-    move(state.frame + 1);
-    if (state.frame === last) release();
+  const advance = (stride) => {
+    moveBy(stride);
+    if (atTheEnd()) release();
     else if (!(performance.now() - state.previewed < 1000)) preview();
   };
-  const step = (frames) => {
-    move(state.frame + frames);
+  const step = (parts) => {
+    moveBy(parts);
     release();
   };
 
@@ -62,7 +78,7 @@ export default function ({ data: bytes, parentElement }) {
   };
   play.onclick = () => {
     if (state.timer) return release();
-    move(state.frame === last ? 0 : state.frame);
+    moveBy(atTheEnd() ? -Infinity : 0);
     setPlaying(true);
   };
   find(".back").onclick = () => step(-1);
@@ -109,7 +125,8 @@ export default function ({ data: bytes, parentElement }) {
   find(".forward").ariaLabel = data.words.forward;
   setPlaying(state.timer);
   // A reply that is older than the last move must not pull the knob back.
-  show(state.moved || data.heard < window.tab?.reports ? state.frame : data.frame);
+  if (state.moved || data.heard < window.tab?.reports) show(state.frame, state.part);
+  else show(data.frame, data.parts?.at);
   return () => {
     clearInterval(state.timer);
     state.listeners.abort();

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from core.common.arrays import Floats
+from core.common.arrays import Floats, Ints
 from pages.text.digits import AS_GIVEN, written
 from pages.ui.state.component import Component, compact
 from pages.ui.state.link import PRESENT
@@ -22,6 +22,10 @@ from .controls import Controls
 KNOB = Component("knob", Path(__file__).with_suffix(".js"))
 
 
+# A setting that counts finer steps within a frame, and how many each frame has. The player then goes by these.
+Parts = tuple[Number[int], Ints]
+
+
 @dataclass(frozen=True)
 class Knob:
     box: Box  # what it sets
@@ -31,6 +35,7 @@ class Knob:
     values: Floats  # one per frame
     frame: int
     speeds: tuple[int, ...]  # frames a second; with none, there is no playback
+    parts: Parts | None = None
 
     @property
     def value(self) -> float:
@@ -49,7 +54,7 @@ def lay_out(box: Box, span: Number[Any], value: float, label: str, speeds: tuple
 
 def mount(controls: Controls, knob: Knob) -> None:
     visit, (setting, index) = controls.visit, knob.box
-    data = {
+    data: dict[str, object] = {
         "name": setting.name,
         "at": index,
         "parameter": setting.write(controls[setting]),
@@ -63,4 +68,7 @@ def mount(controls: Controls, knob: Knob) -> None:
         "presenting": controls[PRESENT],
         "words": {name: controls.words(f"player.{name}") for name in ("play", "pause", "back", "forward", "speed")},
     }
+    if knob.parts:
+        part, counts = knob.parts
+        data["parts"] = {"name": part.name, "counts": counts.tolist(), "at": controls[part]}
     KNOB.mount(f"knob-{visit.page}-{controls.words.view}", compact(data))

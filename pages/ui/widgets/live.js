@@ -12,9 +12,10 @@ export default function ({ data: bytes, parentElement }) {
   const showMessage = () => host.closest(".st-key-side")?.querySelector(".stAlert")?.scrollIntoView({ block: "nearest" });
 
   const show = () => {
-    const fill = (text) => text.replace(/\{(\d+)\}/g, (_, index) => columns[index][window.knobFrame] ?? columns[index][0]);
     for (const element of host.querySelectorAll("[data-slot]")) {
-      const { refused, templates, chosen } = data.slots[element.dataset.slot];
+      const { refused, templates, chosen, byPart } = data.slots[element.dataset.slot];
+      const row = byPart ? window.knobPart : window.knobFrame;
+      const fill = (text) => text.replace(/\{(\d+)\}/g, (_, index) => columns[index][row] ?? columns[index][0]);
       const text = refused ?? fill(templates[fill(chosen)]);
       if (!element.name) {
         if (element.text !== text) element.innerHTML = element.text = text;

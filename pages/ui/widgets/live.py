@@ -34,8 +34,15 @@ class Live:
     slots: list[dict[str, Any]] = field(default_factory=list)
     columns: dict[str, int] = field(default_factory=dict)
 
-    def slot(self, wordings: Sequence[str], chosen: object = 0, values: Mapping[str, object] | None = None) -> str:
-        """The attribute that makes an element show the wording `chosen` at each frame."""
+    def slot(
+        self,
+        wordings: Sequence[str],
+        chosen: object = 0,
+        values: Mapping[str, object] | None = None,
+        *,
+        by_part: bool = False,
+    ) -> str:
+        """The attribute that makes an element show the wording `chosen` at each frame, or at each of their parts."""
         known: dict[str, str] = {}
 
         def to_column(found: re.Match[str]) -> str:
@@ -44,7 +51,9 @@ class Live:
             return known[found[0]]
 
         templates = [PLACEHOLDER.sub(to_column, as_html(wording)) for wording in wordings]
-        return self._add(templates=templates, chosen=self._reference(written(chosen)))
+        return self._add(
+            templates=templates, chosen=self._reference(written(chosen)), **{"byPart": True} if by_part else {}
+        )
 
     def cell(self, content: object, **named: object) -> str:
         """A table's cell, from one piece of text or one for each frame."""
