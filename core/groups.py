@@ -19,6 +19,11 @@ METHODS = ("mean", "leave_one_out", "grpo")
 LARGEST_GROUP = 2048
 
 
+def deviation(rewards: Floats) -> Floats:
+    """Each group's standard deviation, with N − 1 as in PyTorch."""
+    return rewards.std(-1, ddof=1, keepdims=True)
+
+
 def within_groups(rewards: Floats, method: str) -> Floats:
     """Each answer's advantage. A group lies along the last axis, and one whose rewards are all equal gives zeros."""
     r = rewards - rewards[..., :1]  # changes no advantage, and makes equal rewards cancel exactly
@@ -30,8 +35,7 @@ def within_groups(rewards: Floats, method: str) -> Floats:
         case "leave_one_out":
             return r - baseline.leave_one_out(r.sum(-1, keepdims=True), r, r.shape[-1])
         case "grpo":
-            deviation = r.std(-1, ddof=1, keepdims=True)
-            return centred / np.where(deviation > 0, deviation, 1)
+            return centred / np.where(deviation(r) > 0, deviation(r), 1)
     raise InputError("method", f"must be one of {', '.join(METHODS)}, not {method!r}")
 
 

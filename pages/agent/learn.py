@@ -70,7 +70,7 @@ def _plot_returns(screen: Screen, knob: Knob, returns: Floats, best: float, y: A
     shown = np.maximum(returns, y.low)
     screen.plot(
         "returns",
-        Axis(screen.words("episodes"), -2, PLAYED.high),
+        Axis(None, -2, PLAYED.high),
         y,
         level(best, "green", label=screen.words("best")),
         line(knob.values, shown, "blue", growing=True),

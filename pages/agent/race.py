@@ -40,6 +40,7 @@ def race(screen: Screen) -> None:
     side = by_sign(result.lead.side_of(0.5), ("behind", "unclear", "ahead"))
     counts = {"losses": result.ahead[0], "wins": result.ahead[1], "runs": RUNS}
     screen.say(np.where(result.ahead.sum(0) == 0, "tied", side), rival=names[0], name=names[1], **counts)
+    screen.prose_values = {"name": names[1]}
     screen.take_home(
         experiment,
         f"result.median.value[:, {knob.frame}]",

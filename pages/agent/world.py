@@ -15,6 +15,7 @@ X, Y = SIDE * COLUMN, SIDE * (gridworld.ROWS - 1 - ROW)  # each cell's top left 
 CENTRE = 50, 49
 ARROW = "M-2.5 0V-13H-8L0-25 8-13H2.5V0z"
 EDGES = '<rect class="edge" width="100" height="100"/><path class="edge strip" d="M0 75H100"/>'
+WALL = '<rect class="wall" width="100" height="100"/>'
 WORST_SHOWN = -99.0
 
 
@@ -38,15 +39,18 @@ def draw_world(screen: Screen, film: actor_critic.Film, moves: Moves, deltas: np
     fixed = {
         gridworld.GOAL: _end("green", "+1", words("goal")),
         gridworld.PIT: _end("orange", "−1", words("pit")),
-        gridworld.WALL: _wall(words("key_guess"), words("wall"), words("key_exact")),
+        gridworld.WALL: f'{WALL}<text class="name" x="50" y="55">{words("wall")}</text>',
     }
     squares = (
         f'<g transform="translate({X[cell]} {Y[cell]})"'
         + (f">{fixed[cell]}</g>" if cell in fixed else f" {_open_cell(live, film, cell)}></g>")
         for cell in range(gridworld.CELLS)
     )
-    named = attributes(viewBox=f"-1 -1 {X.max() + SIDE + 2} {Y.max() + SIDE + 2}", aria_label=words("alt.world"))
-    markup = f'<svg class="world" role="img" {named}>{"".join(squares)}<g {_walker(live, moves, deltas)}></g></svg>'
+    key = f'<text class="key" x="200" y="317">{words("key")}</text>'
+    named = attributes(viewBox=f"-1 -1 {X.max() + SIDE + 2} {Y.max() + SIDE + 22}", aria_label=words("alt.world"))
+    markup = (
+        f'<svg class="world" role="img" {named}>{"".join(squares)}{key}<g {_walker(live, moves, deltas)}></g></svg>'
+    )
     screen.draw("world", markup, live)
 
 
@@ -55,12 +59,6 @@ def _end(tone: Tone, payoff: str, name: str) -> str:
         f'<rect class="end {tone}" width="100" height="100"/>'
         f'<text class="payoff" x="50" y="56">{payoff}</text><text class="name" x="50" y="82">{name}</text>'
     )
-
-
-def _wall(top: str, name: str, bottom: str) -> str:
-    """It doubles as the key to the other cells' numbers."""
-    lines = (f'<text class="name" x="50" y="{y}">{each}</text>' for y, each in ((19, top), (55, name), (93, bottom)))
-    return f'<rect class="wall" width="100" height="100"/>{"".join(lines)}'
 
 
 def _open_cell(live: Live, film: actor_critic.Film, cell: int) -> str:

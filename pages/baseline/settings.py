@@ -40,7 +40,6 @@ def policy_controls(screen: Screen, *, rewards: bool = True) -> None:
     with screen.side:
         screen.arm_sliders(POLICY, lambda probs, action, new: policy.with_probability(probs, action, new).tolist())
     with screen.folded:
-        screen.boxes(POLICY)
         count, label = Number("actions", 2, 2, POLICY.most, 1), screen.words("label.actions")
         screen.proxy_slider(label, count, len(screen[POLICY]), lambda _, actions: {POLICY: _even_policy(actions)})
         if rewards:

@@ -46,6 +46,7 @@ def group(screen: Screen) -> None:
     screen.formula(r=knob.values, right=objectives[0], wrong=objectives[1])
     cases = [np.full(len(knob.values), right == wrong), slopes[0] == 0, slopes[1] == 0]
     screen.say(np.select(cases, ["silent", "risen", "fallen"], "pushing"), up=right, down=wrong)
+    screen.prose_values = {"mean": np.mean(rewards), "deviation": groups.deviation(np.array(rewards))[0]}
     screen.take_home(
         call(groups.advantages, rewards, method=method),
         "result",

@@ -5,7 +5,7 @@ from pages.ui.charts.marks import Tone
 from pages.ui.state.settings import SEED, Choice, Number, Numbers
 
 REWARDS = Numbers("rewards", (1, 0, 0, 0), Number("rewards", 0, 0, 1, 1), 2, 8)
-METHOD = Choice("method", "grpo", groups.METHODS)
+METHOD = Choice("method", "mean", groups.METHODS)
 RATIO = Number("ratio", 1.0, 0.5, 1.5, 0.01)
 EPSILON = Number("eps", 0.2, 0.05, 0.4, 0.05)
 CHANCE = Number("p", 0.1, 0.01, 0.99, 0.01)

@@ -18,7 +18,7 @@ from .settings import LEFT_IN_A, LEFT_IN_B, SAMPLES
 
 PROBABILITY = ".4g"
 LETTERS = ("AB", "LR")  # of the rooms and of the doors
-GAP = 0.24  # between a branch and its letter, as a share of one level
+GAP = 0.3  # between a branch and its letter, as a share of one level
 NAMES = [" ".join(LETTERS[place % 2][item] for place, item in enumerate(path)) for path in mdp.PATHS]
 
 
@@ -63,7 +63,7 @@ def _branches(reach: Floats) -> list[Mark]:
         ends = parent, height + 1 - GAP, centre, height + GAP
         letters = np.array(list(LETTERS[depth % 2]))[mdp.PATHS[first, depth]]
         marks += [
-            segments(*ends, tone, weight=reach[:, first, depth] / 2, opacity=0.6, moving=True),
+            segments(*ends, tone, weight=reach[:, first, depth] / 2, opacity=0.6, strokeCap="butt", moving=True),
             text(centre, height, letters, tone, scale=1 if width > 1 else 0.72),
         ]
         path.append(centre[mdp.EXAMPLE // width])

@@ -57,7 +57,9 @@ class Drawing:
 
 def drawing(page):
     """The charts' marks, without the ids that differ from one page load to the next."""
-    shapes = "(all) => all.map((shape) => ['d', 'transform'].map((name) => shape.getAttribute(name)) + '')"
+    shapes = (
+        "(all) => all.map((shape) => ['d', 'transform', 'stroke-width'].map((name) => shape.getAttribute(name)) + '')"
+    )
     return Drawing(page.locator(".stVegaLiteChart .role-mark > *").evaluate_all(shapes))
 
 
@@ -98,7 +100,25 @@ def drag_knob(page, fraction):
     page.mouse.up()
 
 
+def turn_to(page, name):
+    """By the navigation, which keeps the pages off the path in a menu."""
+    link = page.get_by_test_id("stHeader").get_by_role("link", name=name, exact=True)
+    if not link.count():
+        page.get_by_text("Go further", exact=True).filter(visible=True).click()
+        link = page.get_by_role("link", name=name, exact=True)
+    link.click()
+    settle(page)
+
+
+def unfold(page):
+    """Opens every fold among the settings."""
+    page.locator(".st-key-side details:not([open]) > summary").evaluate_all("(all) => all.map((s) => s.click())")
+    page.wait_for_timeout(600)
+
+
 def nudge(page, label, key="ArrowRight"):
+    if not page.get_by_role("slider", name=label).count():
+        unfold(page)
     page.get_by_role("slider", name=label).press(key)
     settle(page)
 

@@ -52,7 +52,7 @@ def test_presenting(open_page):
     small = page.locator(".st-key-pictures").bounding_box()
     press(page, "Present")
     large = page.locator(".st-key-pictures").bounding_box()
-    assert large["width"] * large["height"] > 1.5 * small["width"] * small["height"]
+    assert large["height"] > 1.2 * small["height"]
     expect(page.locator(".st-key-prose")).to_have_count(0)
     for _ in range(3):
         page.keyboard.press("ArrowLeft")
@@ -102,10 +102,10 @@ def test_taking_the_data_and_a_chart_home(open_page, viewport):
 def test_every_control_can_be_reached_by_keyboard(open_page):
     page = open_page("/bandit")
     reached = set()
-    for _ in range(60):
+    for _ in range(110):
         page.keyboard.press("Tab")
         reached.add(page.evaluate("((at) => at.id || at.ariaLabel || at.innerText)(document.activeElement)"))
-    for control in ("main-knob", "Play", "Share", "Predict", "Watch", "Three arms", "More settings", "Show the code"):
+    for control in ("main-knob", "Play", "Share", "Predict", "Watch", "More", "Next", "More settings", "Show the code"):
         assert any(control in each for each in reached), control
 
 

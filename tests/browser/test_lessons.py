@@ -14,7 +14,9 @@ from tests.browser.actions import (
     query,
     readout,
     screen,
+    turn_to,
     type_into,
+    unfold,
 )
 from tests.harness import settle
 from tests.pages.driver import LESSONS
@@ -30,7 +32,7 @@ def test_each_knob_repaints_during_a_drag_and_its_link_round_trips(open_page, na
     for view, language in zip(views, cycle(LANGUAGES)):
         go(page, f"/{name}?view={view}&lang={language}")
         before, opening, _ = (readout(page), drawing(page)), query(page), sent.clear()
-        hold_knob_at(page, 0.35)
+        hold_knob_at(page, 0.35 if view not in ("tree", "dilemma") else 0.9)
         during = readout(page), drawing(page)
         assert not sent
         assert during[0] != before[0]
@@ -67,7 +69,7 @@ def test_a_policy_and_a_baseline_can_be_typed(open_page):
     type_into(page, "The whole policy", "0.2 0.3 0.5")
     type_into(page, "Baseline b", "1/8")
     assert "−0.0125 − 0.0188 + 0.0313 = 0" in readout(page)
-    assert page.get_by_role("slider", name="Policy π(B)").input_value() == "0.3"
+    assert page.get_by_role("slider", name="π(B)").input_value() == "0.3"
 
 
 def test_playback_asks_nothing_of_the_server_until_it_pauses(open_page):
@@ -98,7 +100,7 @@ def test_settings_survive_another_page_and_back_undoes_a_move(open_page):
     page = open_page("/gae?lam=0.5&lang=en")
     nudge(page, "Discount")
     left = readout(page)
-    press(page, "Train", "link")
+    turn_to(page, "Train")
     assert query(page) == {"lang": "en"}
     press(page, "GAE", "link")
     assert (query(page), readout(page)) == ({"lam": "0.5", "gamma": "0.91", "lang": "en"}, left)
@@ -113,9 +115,9 @@ def test_settings_survive_another_page_and_back_undoes_a_move(open_page):
 
 def test_a_slider_that_was_folded_away_shows_the_links_value(open_page):
     page = open_page("/bandit?lr=0.05")
+    unfold(page)
     press(page, "Three arms")
-    page.get_by_text("More settings").click()
-    sliders = {"Learning rate": "0.05", "Chance that A": "0.2", "Chance that C": "0.8"}
+    sliders = {"Step size": "0.05", "Chance that A": "0.2", "Chance that C": "0.8"}
     assert {label: page.get_by_role("slider", name=label).input_value() for label in sliders} == sliders
     nudge(page, "Chance that B")
     assert query(page) == {"lr": "0.05", "win": "0.2_0.51_0.8"}
@@ -125,13 +127,14 @@ def test_a_control_inside_a_view_can_open_another_and_clears_a_links_warning(ope
     page = open_page("/gae?gamma=7")
     nudge(page, "Discount")
     expect(page.get_by_role("alert")).to_have_count(0)
-    press(page, "Edit the rollout")
+    unfold(page)
+    press(page, "Edit the rewards")
     assert query(page) == {"gamma": "0.91", "view": "rollout"}
     expect(page.get_by_role("heading", name="episode ends")).to_be_visible()
 
 
 def test_a_stage_of_the_pipeline_opens_its_lesson(open_page):
     page = open_page("/train?view=pipeline&lang=zh")
-    press(page, "δ", "link")
+    press(page, "δ →", "link")
     assert "/gae?" in page.url
     assert query(page) == {"view": "delta", "lang": "zh"}

@@ -76,12 +76,13 @@ def test_a_word_or_a_symbol_is_tapped_for_its_meaning(open_page, language, ratio
     here, sheet = page.url, page.get_by_role("dialog")
     taps = [
         (page.locator(".st-key-lead a[href='#term-clip']").first, clip),
+        (page.locator(".role-axis-title text").first, ratio),
         (page.locator(".readout a[href='#term-ratio']").first, ratio),
         (page.locator(".katex-html .mathnormal", has_text="ε").first, clip),
         (page.locator(".katex-html .accent").last, "Â"),
-        (page.locator(".role-axis-title text").first, ratio),
     ]
     for target, title in taps:
+        target.evaluate("(each) => each.scrollIntoView({ block: 'end' })")
         target.tap(force=True)
         expect(sheet.get_by_role("heading")).to_contain_text(title)
         expect(sheet).to_be_in_viewport(ratio=1)

@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from pages.text import LANGUAGES
-from tests.browser.actions import go, paste, press
+from tests.browser.actions import go, paste, press, unfold
 from tests.harness import PHONE, settle
 from tests.pages.driver import LESSONS
 from tests.pages.test_check import LEAKING
@@ -39,6 +39,7 @@ OUT_OF_SIGHT = """() => {
     const controls = '#main-knob, .st-key-side :is(.stSlider, .stCheckbox, .stButton, .stButtonGroup, input[name])';
     return [...document.querySelectorAll(controls)].filter((control) => {
         control.scrollIntoView({ block: 'end' });
+        if (control.id) control.dispatchEvent(new Event('pointerdown', { bubbles: true }));
         const box = control.getBoundingClientRect(), seen = picture.getBoundingClientRect();
         const touched = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
         return !control.contains(touched) || seen.top < 55 || seen.bottom > box.top + 1;
@@ -95,8 +96,7 @@ def test_on_a_phone_nothing_is_cut_and_every_setting_moves_with_the_picture_in_v
     page = open_page("/", viewport=NARROW)
     for link in screens_of(name, language):
         go(page, link)
-        page.locator(".st-key-side details:not([open]) > summary").evaluate_all("(all) => all.map((s) => s.click())")
-        page.wait_for_timeout(600)
+        unfold(page)
         assert page.evaluate(SIDEWAYS) + page.evaluate(ILLEGIBLE) == [], link
         if name in LESSONS:
             assert page.evaluate(OUT_OF_SIGHT) == [], link

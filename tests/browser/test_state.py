@@ -16,6 +16,7 @@ from tests.browser.actions import (
     regain_connection,
     restart_under,
     screen,
+    turn_to,
     type_into,
     upload,
 )
@@ -37,7 +38,7 @@ def verdict(page):
 def test_sliders_work_after_a_restart_under_an_untouched_page(open_page, network):
     page = open_page(f"{network.url}/ppo")
     restart_under(page, network)
-    nudge(page, "Old probability")
+    nudge(page, "old chance")
     assert "r = 0.3 / 0.21" in readout(page)
     assert query(page) == {"old": "0.21"}
 
@@ -45,10 +46,10 @@ def test_sliders_work_after_a_restart_under_an_untouched_page(open_page, network
 @pytest.mark.parametrize("asleep", [0, SESSION_LIFE + 0.5])
 def test_moves_made_on_a_connection_that_has_silently_died_are_kept(open_page, network, asleep):
     page = open_page(f"{network.url}/trajectory?start=0.5")
-    nudge(page, "Start probability")
+    nudge(page, "starting state")
     network.swallow()
-    page.get_by_role("slider", name="Start probability").press("ArrowRight")
-    type_into(page, "Step 1, column “transition p”", "0.9", then=None)
+    page.get_by_role("slider", name="starting state").press("ArrowRight")
+    type_into(page, "Step 1, column “next state”", "0.9", then=None)
     page.locator("#main-knob").press("End")
     assert query(page)["pi"] == "1_0.25"
     lose_connection(page, network)
@@ -69,7 +70,7 @@ def test_back_to_another_page_with_the_network_down(open_page, network):
 
 def test_back_never_pours_one_pages_settings_into_another(open_page):
     page = open_page("/gae?lam=0.5")
-    press(page, "Train", "link")
+    turn_to(page, "Train")
     page.get_by_text("Clip", exact=True).click()
     settle(page)
     press(page, "GAE", "link")
@@ -150,26 +151,26 @@ def test_one_click_and_real_keys_edit_a_cell(open_page):
     page = open_page("/trajectory")
     for keys, meant in ((".1", "0.1"), ("0,7", "0.7"), ("1/4", "0.25"), ("90%", "0.9"), ("1e-3", "0.001")):
         page.locator("h1").click()
-        type_into(page, "Step 0, column “policy π”", keys)
+        type_into(page, "Step 0, column “action”", keys)
         assert (query(page), knob(page)) == ({"pi": f"{meant}_0.25"}, meant)
 
 
 def test_a_number_still_being_typed_counts_when_a_button_is_tapped(open_page):
     page = open_page("/trajectory", viewport=PHONE)
-    type_into(page, "Step 1, column “policy π”", "0.9", then=None)
+    type_into(page, "Step 1, column “action”", "0.9", then=None)
     page.get_by_role("button", name="Add a step").tap()
     settle(page)
     assert query(page)["pi"] == "0.5_0.9_0.5"
-    type_into(page, "Step 2, column “policy π”", "0.1", then=None)
+    type_into(page, "Step 2, column “action”", "0.1", then=None)
     page.get_by_role("button", name="Share").tap()
     expect(page.get_by_role("dialog")).to_contain_text("pi=0.5_0.9_0.1")
 
 
 def test_a_bad_cell_is_named_and_stays_until_it_is_mended(open_page):
     page = open_page("/trajectory")
-    cell = "Step 1, column “policy π”"
+    cell = "Step 1, column “action”"
     type_into(page, cell, "<i>25")
-    nudge(page, "Start probability")
+    nudge(page, "starting state")
     expect(page.get_by_role("alert")).to_contain_text(f"{cell}: <i>25 is not a number from 0 to 1")
     expect(page.get_by_role("textbox", name=cell)).to_have_value("<i>25")
     type_into(page, cell, "0.2")

@@ -56,7 +56,7 @@ def test_the_exact_values_drawn_are_those_of_the_arrows_drawn():
 
 
 def test_an_answer_is_flipped_by_a_tap():
-    screen = visit("/groups").type("flip", "2").type("flip", "0").type("flip", "9")
-    assert screen.query == {"rewards": "0_0_1_0"}
+    screen = visit("/groups?method=grpo").type("flip", "2").type("flip", "0").type("flip", "9")
+    assert screen.query == {"method": "grpo", "rewards": "0_0_1_0"}
     assert [each.split("Â ")[1] for each in screen.shown("answers")] == ["−0.5", "−0.5", "+1.5", "−0.5"]
     assert "teaches nothing" in screen.type("flip", "2").readout

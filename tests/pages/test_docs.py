@@ -5,8 +5,10 @@ import subprocess
 import sys
 
 import pytest
+from PIL import Image
 
 from core import diagnosis, rollout
+from pages.ui.shell.path import STEPS
 from tests.harness import ROOT
 from tests.pages.driver import LESSONS, visit
 
@@ -32,11 +34,24 @@ def test_a_link_in_the_guide_opens_and_shows_the_figures_quoted_beside_it(row):
     assert [figure for figure in re.findall(r"\*\*(−?[\d.]+%?)\*\*", line) if figure not in shown] == []
 
 
-def test_the_guide_has_the_same_links_in_both_languages():
+def step_of(link):
+    screen = visit(link)
+    return f"{screen.page}.{screen.values[LESSONS[screen.page].view] if screen.page in LESSONS else ''}"
+
+
+def test_the_readmes_animation_is_small():
+    for name in ("README.md", "README.zh.md"):
+        first = ROOT / re.search(r"!\[.*?\]\((.*?)\)", (ROOT / name).read_text("utf-8"))[1]
+        assert first.stat().st_size < 2_000_000
+        with Image.open(first) as animation:
+            assert animation.n_frames > 50
+
+
+def test_the_guide_presents_the_whole_path_with_the_same_links_in_both_languages():
     english, chinese = (
         APP_LINK.findall((ROOT / "docs" / name).read_text("utf-8")) for name in ("teaching.md", "teaching.zh.md")
     )
-    assert len(english) > 30
+    assert {step.id for step in STEPS} <= {step_of(link) for link in english if "present=1" in link}
     assert [link.replace("lang=en", "lang=zh") for link in english] == chinese
 
 

@@ -250,6 +250,7 @@ def checker(chart):
 ROLLOUT = "lam=0.5&rewards=1_1_1&values=2_2_2&next_values=2_5_2&terminated=0_0_1&truncated=0_1_0"
 SETTINGS = {
     pull: "pulls=A",
+    group: "method=grpo",
     dilemma: "gamma=1&noise=0&wait=3",
     weights: "n=5000",
     watch: "offset=4&episodes=100",

@@ -16,7 +16,7 @@ from .marks import DASHES, Mark, Style
 # Altair would validate every object as it is made, at 40 ms a chart. A test validates the finished specs instead.
 alt.utils.schemapi.disable_debug_mode()
 
-LABEL_GAPS = {"tall": 0.07, "short": 0.15}  # as shares of the chart's height, which only the browser knows
+LABEL_GAPS = {"tall": 0.07, "short": 0.18}  # as shares of the chart's height, which only the browser knows
 
 
 def draw(
@@ -127,7 +127,13 @@ def _spec(styles: tuple[Style, ...], x: Axis, y: Axis, titled: bool, labelled: b
     spec = alt.layer(*layers).to_dict(validate=False)
     if titled:
         spec["title"] = {"text": {"expr": "data('limits')[0].title"}, "fontSize": font + 1, "offset": 8, "aria": False}
-    axis_fonts = {"labelFontSize": font - 1, "titleFontSize": font, "titlePadding": 6, "labelPadding": 4}
+    axis_fonts = {
+        "labelFontSize": font - 1,
+        "titleFontSize": font,
+        "titlePadding": 6,
+        "labelPadding": 4,
+        "labelLimit": 300,
+    }
     return spec | {
         "config": {"axis": axis_fonts},
         "padding": {"left": 2, "right": 8, "top": 6, "bottom": 2},

@@ -73,7 +73,8 @@ def show(visit: Visit, lesson: Lesson, following: str) -> None:
             st.markdown(prose.paragraphs(words("lead"), words))
 
     _board(detour, words, posed.pose if posed else view, _above_the_board(detour))
-    _onward(place, words, following, quietly=bool(posed))
+    later = lesson.view.options[lesson.view.options.index(opened) + 1 :]
+    _onward(place, words, following, *later[:1], quietly=bool(posed))
 
 
 def show_plain(visit: Visit, body: Callable[[Words], None], following: str) -> None:
@@ -105,13 +106,13 @@ def _views(controls: Controls, lesson: Lesson, *, hidden: bool) -> None:
         )
 
 
-def _onward(place: Place, words: Words, following: str, *, quietly: bool) -> None:
+def _onward(place: Place, words: Words, following: str, next_view: str = "", *, quietly: bool) -> None:
     with st.container(key="onward"):
         if words.get("takeaway") and not (quietly or place.visit.values[PRESENT]):
             st.container(key="takeaway").markdown(
                 prose.paragraphs(words("common.takeaway_box", text=words("takeaway")), words)
             )
-        place.buttons(following)
+        place.buttons(following, next_view)
     if words.page == path.PAGES[0] and not place.visit.values[PRESENT]:
         place.contents()
 

@@ -67,10 +67,15 @@ class Place:
         with st.container(key="resume", width="content"):
             PROGRESS.mount("resume-link", {"markup": "".join(links)})
 
-    def buttons(self, following: str) -> None:
+    def buttons(self, following: str, next_view: str = "") -> None:
+        """Off the path, Next goes to the page's `next_view` if it has one, and else to the `following` page."""
         words, here, primary = self.words, self._way_back, {"class": "primary", "rel": "next"}
         links = [self._link(self.index - 1, f"‹ {words('path.back')}", rel="prev")] if self.index else []
-        if here is None or here == len(STEPS) - 1:
+        if here is None and next_view:
+            href = path.link(self.visit.page, view=next_view, **self._personal)
+            label = words("path.next_view", name=words(f"option.view.{next_view}"))
+            links.append(f"<a {attributes(href=href, **primary)}>{label} ›</a>")
+        elif here is None or here == len(STEPS) - 1:
             links.append(
                 f"<a {attributes(href=path.link(following, **self._personal), **primary)}>{words('next')} ›</a>"
             )

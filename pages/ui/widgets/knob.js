@@ -96,6 +96,11 @@ export default function ({ data: bytes, parentElement }) {
   const watcher = new IntersectionObserver((all) => atTheBottom(all.slice(-1)), { rootMargin: "0px 0px -8px", threshold: 1 });
   watcher.observe(find(".knob"));
   signal.onabort = () => watcher.disconnect();
+  // A touch there slides the picture out from under it. The knob itself stays where the finger is.
+  find(".knob").onpointerdown = slider.onfocus = () => {
+    const covered = document.querySelector(".st-key-pictures")?.getBoundingClientRect().bottom - find(".knob").getBoundingClientRect().top;
+    if (covered > 0 && find(".knob").getBoundingClientRect().bottom > innerHeight - 8) slider.closest(".stMain").scrollBy(0, covered + 4);
+  };
   // Touching anything else pauses first, so that whatever comes next starts from the frame on screen.
   for (const type of ["pointerdown", "focusin", "visibilitychange"]) {
     listen(type, (event) => state.timer && !find(".knob").contains(event.target) && release());

@@ -23,7 +23,9 @@ def as_html(wording: str) -> str:
     """The two pieces of Streamlit's Markdown that live text uses: :colour[…] and **bold**."""
     coloured = re.sub(r":(blue|orange|green|violet|gray)\[([^\]]*)\]", r'<span class="\1">\2</span>', wording)
     return (
-        re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", coloured).replace(" ± ", "&nbsp;±&nbsp;").replace("= <b>", "=&nbsp;<b>")
+        re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", coloured)
+        .replace(" ± ", "&nbsp;±&nbsp;")
+        .replace(" = <b>", "&nbsp;=&nbsp;<b>")
     )
 
 
