@@ -1,11 +1,25 @@
 """Policy Gradient Lab. Start it with `streamlit run app.py`."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 import streamlit as st
 
-from pages.ui.shell import old_browsers
 from pages.ui.shell.navigation import main, main_as_a_script, warm_up
 
 if __name__ == "__main__":  # a host that runs this file as a plain script
     main_as_a_script()
 else:
-    app = st.App(main, lifespan=warm_up, middleware=[old_browsers.MIDDLEWARE])
+    from pages.storage.rooms import Rooms
+    from pages.ui.room.hub import Hub
+    from pages.ui.shell import old_browsers
+
+    hub = Hub(Rooms())
+
+    @asynccontextmanager
+    async def lifespan(_: object) -> AsyncIterator[None]:
+        warm_up()
+        async with hub.running():
+            yield
+
+    app = st.App(main, lifespan=lifespan, routes=[hub.route], middleware=[old_browsers.MIDDLEWARE])

@@ -123,6 +123,17 @@ def study(experiment: Experiment, progress: Progress | None = None) -> Study:
     )
 
 
+def small_experiments(experiment: Experiment) -> Floats:
+    """Each run's final P(best arm), five runs to an experiment: [methods, experiments, 5]."""
+    if experiment.runs % SMALL_EXPERIMENT:
+        raise checks.InputError("runs", f"must be a multiple of {SMALL_EXPERIMENT}, not {experiment.runs}")
+
+    probs, rest = train(experiment)
+    for *_, after in rest:
+        probs = after
+    return probs[best_arm(experiment)].reshape(len(experiment.methods), -1, SMALL_EXPERIMENT)
+
+
 @dataclass(frozen=True)
 class Shifted:
     episodes: Ints  # [checkpoints]

@@ -44,13 +44,14 @@ class Server:
 
 
 @contextlib.contextmanager
-def serve(*flags, command=STREAMLIT, folder=ROOT, port=None, base=""):
+def serve(*flags, command=STREAMLIT, folder=ROOT, port=None, base="", rooms=None):
     port = port or free_port()
     fixed = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with tempfile.TemporaryDirectory() as scratch, open(log := Path(scratch, "log"), "w") as output:
         arguments = [*command, *fixed, f"--server.baseUrlPath={base}", *flags]
-        process = subprocess.Popen(arguments, cwd=folder, stdout=output, stderr=output)
+        environment = os.environ | {"PGLAB_ROOMS": str(rooms or Path(scratch, "rooms.sqlite"))}
+        process = subprocess.Popen(arguments, cwd=folder, env=environment, stdout=output, stderr=output)
         try:
             for _ in range(3000):
                 with contextlib.suppress(OSError):

@@ -4,7 +4,9 @@ import streamlit as st
 
 from pages.text import Words, glossary
 from pages.ui.shell.prose import displayed
+from pages.ui.state.link import Schema
 
+SCHEMA = Schema()
 TOOLS = ("trajectory", "theorem", "baseline", "delta", "gae", "clip")
 
 

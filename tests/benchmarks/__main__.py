@@ -2,7 +2,9 @@
 
 import argparse
 import asyncio
+import contextlib
 import random
+import tempfile
 import time
 import timeit
 from pathlib import Path
@@ -16,6 +18,7 @@ from pages.ui.shell.navigation import FURTHER
 from pages.ui.shell.path import STEPS
 from tests import harness
 from tests.benchmarks import painting, students
+from tests.benchmarks.room import lecture
 from tests.pages.driver import LESSONS, VIEWS
 
 FIVE_LESSONS = {
@@ -103,6 +106,24 @@ def hall(p):
         report("200 students on `/bandit`, two replicas", measured, f"P/7 = {ms(p / 7)}")
 
 
+def room(p):
+    for replicas, moving in ((1, 0), (1, 50), (2, 50)):
+        with tempfile.TemporaryDirectory() as disk, contextlib.ExitStack() as stack:
+            servers = [stack.enter_context(harness.serve(rooms=f"{disk}/rooms.sqlite")) for _ in range(replicas)]
+            found, where = (
+                lecture(*servers, size=200, moving=moving),
+                f"Room of 200, {replicas} replicas, {moving} moving",
+            )
+        report(f"{where}: the question reaches 95%", ms(found.reached, 95), "2 s")
+        report(f"{where}: last vote to full count", f"{ms(found.counted)}; experiment {ms(found.experiment)}")
+        report(f"{where}: waiting", f"{found.idle_share:.1%} of a core")
+        if moving:
+            moves_took = (
+                f"{ms(found.lessons.moves)}, p95 {ms(found.lessons.moves, 95)}, {len(found.lessons.errors)} errors"
+            )
+            report(f"{where}: moves on `/gae`", moves_took, f"P/75 = {ms(p / 75)}, p95 P/4 = {ms(p / 4)}")
+
+
 def browser(_):
     with harness.chromium() as chromium:
         starts = [painting.cold_start(chromium, f"/{page}") for page in FIVE_LESSONS]
@@ -166,7 +187,9 @@ def soak(_):
     report("Peak memory in each fifth of 20,000 moves", measured, "690 MB")
 
 
-SECTIONS = {section.__name__: section for section in (engine, moves, typing, checker, costliest, browser, hall, soak)}
+SECTIONS = {
+    section.__name__: section for section in (engine, moves, typing, checker, costliest, browser, room, hall, soak)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python run.py bench", description=__doc__)

@@ -3,6 +3,7 @@
 import contextlib
 import queue
 import socket
+import tempfile
 import threading
 import time
 
@@ -18,13 +19,18 @@ class Network:
         self._connections, self._running = [], contextlib.ExitStack()
         self._door, self._port = socket.create_server(("127.0.0.1", 0)), free_port()
         self.url = f"http://127.0.0.1:{self._door.getsockname()[1]}"
+        self._disk = tempfile.TemporaryDirectory()  # which outlives a restart
         self.restart()
         threading.Thread(target=self._accept, daemon=True).start()
 
     def restart(self):
         self._running.close()
         self.server = self._running.enter_context(
-            serve(f"--server.disconnectedSessionTTL={SESSION_LIFE}", port=self._port)
+            serve(
+                f"--server.disconnectedSessionTTL={SESSION_LIFE}",
+                port=self._port,
+                rooms=f"{self._disk.name}/rooms.sqlite",
+            )
         )
 
     def swallow(self):
@@ -44,6 +50,7 @@ class Network:
         self.cut()
         _hang_up(self._door)
         self._running.close()
+        self._disk.cleanup()
 
     def _accept(self):
         with contextlib.suppress(OSError):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import downloaded, press, scanned_link, upload
+from tests.browser.test_room import a_whole_class
 from tests.harness import ROOT, free_port, serve
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
@@ -21,7 +22,8 @@ def behind_nginx(tmp_path):
     """The recipe exactly as docs/deploy.md gives it, but for its ports, its name and its certificate's folder."""
     recipe = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/deploy.md").read_text("utf-8"), re.DOTALL)[1]
     subprocess.run(["openssl", *SELF_SIGNED.split()], cwd=tmp_path, check=True, capture_output=True)
-    with serve(base="/lab") as first, serve(base="/lab") as second:
+    shared = {"base": "/lab", "rooms": tmp_path / "rooms.sqlite"}
+    with serve(**shared) as first, serve(**shared) as second:
         plain, secure = free_port(), free_port()
         local = {
             "127.0.0.1:8501": f"127.0.0.1:{first.port}",
@@ -68,3 +70,23 @@ def test_the_nginx_recipe(open_page, browser, behind_nginx):
 
     with browser.new_context(ignore_https_errors=True) as context:
         assert context.new_page().goto(f"{plain_base}/ppo?eps=0.3").url == f"{base}/ppo?eps=0.3"
+
+
+def test_a_room_across_two_replicas(open_page, behind_nginx):
+    base, _, log = behind_nginx
+    met = set()
+
+    def seated(link, **options):
+        """Until both replicas have someone, whoever lands with the others tries again."""
+        while True:
+            log.write_text("")
+            page = open_page(base, ignore_https_errors=True, **options)
+            replica = log.read_text().split()[-1]
+            if len(met) == 2 or replica not in met:
+                met.add(replica)
+                page.goto(link)
+                return page
+            page.close()
+
+    a_whole_class(seated, base)
+    assert len(met) == 2

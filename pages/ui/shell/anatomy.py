@@ -9,6 +9,7 @@ import streamlit as st
 
 from pages.text import LANGUAGES, Words
 from pages.ui.lesson import Lesson, View
+from pages.ui.room import widget
 from pages.ui.screen import Screen
 from pages.ui.sharing import share, takehome
 from pages.ui.state import tab
@@ -61,6 +62,7 @@ def show(visit: Visit, lesson: Lesson, following: str) -> None:
     words, place = Words(visit.language, visit.page, view.__name__), Place(visit, opened)
 
     heading(visit, words, words(f"quiz.{posed.name}.title" if posed else "question"), lesson)
+    widget.mount(visit, posed.name if posed else "")
     with _row_of_views():
         place.bar()
         _views(Controls(visit, words), lesson, hidden=bool(posed))
@@ -81,6 +83,7 @@ def show_plain(visit: Visit, body: Callable[[Words], None], following: str) -> N
     """A page with no views and no settings."""
     words, place = Words(visit.language, visit.page), Place(visit, "")
     heading(visit, words, words("question"))
+    widget.mount(visit)
     with _row_of_views():
         place.bar()
     body(words)

@@ -3,9 +3,8 @@
 import gc
 import importlib
 import threading
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from functools import partial
+from itertools import pairwise
 from types import ModuleType
 
 import streamlit as st
@@ -19,21 +18,21 @@ from . import path, privacy, theme
 
 # In teaching order. Each name is the page's address, its folder and its text file.
 FURTHER = ("groups", "continuous", "train", "check")
-PAGES = (*path.PAGES, *FURTHER)
+PAGES = (*path.PAGES, *FURTHER, "room")
 
 
 def module(page: str) -> ModuleType:
     return importlib.import_module(f"pages.{page}")
 
 
-def _schema(page: str) -> Schema:
-    return module(page).LESSON.schema if hasattr(module(page), "LESSON") else Schema()
+def schema_of(page: str) -> Schema:
+    return module(page).LESSON.schema if hasattr(module(page), "LESSON") else module(page).SCHEMA
 
 
 def main() -> None:
     privacy.enforce()
     visit = current()
-    tab.listen(visit, PAGES, _schema)
+    tab.listen(visit, PAGES, schema_of)
 
     if not visit.page:  # the navigation needs the link's language before it can tell which page is open
         visit.open("", Schema(), tab.requested_query())
@@ -42,7 +41,7 @@ def main() -> None:
     if page != visit.page:
         if visit.heard:  # only the tab knows of a step along the path, or of Back with the network down
             st.switch_page(visit.page_links[visit.page])
-        visit.open(page, _schema(page), tab.requested_query())
+        visit.open(page, schema_of(page), tab.requested_query())
     st.set_page_config(
         f"{chosen.title} · {Words(visit.language)('app')}", theme.ICON, layout="wide", initial_sidebar_state="collapsed"
     )
@@ -64,7 +63,7 @@ def _navigation(visit: Visit) -> st.Page:
         name: st.Page(partial(_show, visit), title=words(f"{name}.name"), url_path=name, default=name == PAGES[0])
         for name in PAGES
     }
-    groups = {"": path.PAGES, words("further"): FURTHER}
+    groups = {"": (*path.PAGES, "room"), words("further"): FURTHER}
     return st.navigation({name: [visit.page_links[page] for page in groups[name]] for name in groups}, position="top")
 
 
@@ -72,15 +71,14 @@ def _show(visit: Visit) -> None:
     from . import anatomy  # brings Altair and pandas, which `warm_up` loads while the server starts
 
     page = module(visit.page)
-    following = PAGES[(PAGES.index(visit.page) + 1) % len(PAGES)]
+    following = dict(pairwise((path.PAGES[-1], *FURTHER))).get(visit.page, PAGES[0])
     if hasattr(page, "LESSON"):
         anatomy.show(visit, page.LESSON, following)
     else:
         anatomy.show_plain(visit, page.show, following)
 
 
-@asynccontextmanager
-async def warm_up(_: object) -> AsyncIterator[None]:
+def warm_up() -> None:
     """Load the pages while the first browser is still fetching Streamlit."""
 
     def load() -> None:
@@ -91,4 +89,3 @@ async def warm_up(_: object) -> AsyncIterator[None]:
 
     privacy.enforce()
     threading.Thread(target=load, daemon=True).start()
-    yield

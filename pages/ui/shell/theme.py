@@ -15,7 +15,7 @@ FOLDER = Path(__file__).parent
 ICON = (FOLDER / "icon.svg").read_text("utf-8")
 UPLOADER_TEXTS = ("upload", "upload_hint", "too_large")
 
-STYLESHEETS = ("page.css", "widgets.css", "course.css", "drawings.css", "phone.css")
+STYLESHEETS = ("page.css", "widgets.css", "course.css", "drawings.css", "room.css", "phone.css")
 # Only a component can see the theme in use. This one hands its colours, and the language, to the whole page.
 PALETTE = Component("palette", FOLDER / "palette.js")
 COLOURS = {tone: f"{tone}-text" for tone in DASHES} | {"primary": "primary", "paper": "background", "ink": "text"}

@@ -17,6 +17,7 @@ function embedded(url) {
 const tab = (window.tab = {
   reports: 0,
   heard: 0,
+  pageOf: (link) => pageOf(new URL(link, root)),
   recall(key) {
     try { return sessionStorage.getItem(`pglab.${key}`) ?? ""; } catch { return ""; }
   },
@@ -39,9 +40,10 @@ const tab = (window.tab = {
     report(tab.heard >= lastFullReport ? window.latestAnswer?.sendToView : undefined);
   },
   // Another page comes back as it was left, in this visitor's language, with whatever the link sets.
-  open(link) {
+  // `exactly` leaves it nothing but what the link sets.
+  open(link, { exactly } = {}) {
     const url = new URL(link || ".", root);
-    let query = new URLSearchParams(tab.recall(pageOf(url)));
+    let query = new URLSearchParams(exactly ? "" : tab.recall(pageOf(url)));
     if (url.search) { // a link to a view closes a challenge
       if (query.has(names.guess)) query = new URLSearchParams(query.get(names.own) ?? "");
       query.delete(names.quiz);

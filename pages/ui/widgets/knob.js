@@ -105,6 +105,7 @@ export default function ({ data: bytes, parentElement }) {
   for (const type of ["pointerdown", "focusin", "visibilitychange"]) {
     listen(type, (event) => state.timer && !find(".knob").contains(event.target) && release());
   }
+  listen("pausing", release);
   listen("leaving", () => {
     setPlaying(false);
     state.moved = false;
