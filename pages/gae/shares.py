@@ -80,7 +80,9 @@ def _plot_shares(screen: Screen, parts: gae.Breakdown, step: int, places: Ints) 
     height = 0.3 * (below.high - below.low)
     floor = below.high + height / 2
     tops = floor + height * parts.weights
-    named = slice(step, min(parts.last_step + 1, step + MOST_TERMS) if len(steps) <= 8 else step + 1)
+    named = slice(
+        step, min(parts.last_step + 1, step + MOST_TERMS - screen.presenting) if len(steps) <= 8 else step + 1
+    )
     weights = cells(parts.weights[:, named], ".*r", places[:, None])
     screen.plot(
         "shares",

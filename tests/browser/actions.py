@@ -105,7 +105,7 @@ def turn_to(page, name):
     link = page.get_by_test_id("stHeader").get_by_role("link", name=name, exact=True)
     if not link.count():
         page.get_by_text("Go further", exact=True).filter(visible=True).click()
-        link = page.get_by_role("link", name=name, exact=True)
+        link = page.get_by_role("menuitem", name=name, exact=True)
     link.click()
     settle(page)
 

@@ -18,6 +18,7 @@ from tests.browser.actions import (
     screen,
     turn_to,
     type_into,
+    unfold,
     upload,
 )
 from tests.browser.network import SESSION_LIFE
@@ -114,8 +115,9 @@ def test_back_at_once_after_three_drags_on_a_slow_network(open_page, network):
 
 def test_two_quick_buttons_on_a_slow_network_both_count(open_page, network):
     page = open_page(f"{network.url}/bandit")
+    unfold(page)
     network.delay = 0.3
-    for name in ("Add 4 to every reward", "New seeds", "New seeds"):
+    for name in ("Add 4 to every reward", "Draw again", "Draw again"):
         page.get_by_role("button", name=name).click()
     page.wait_for_timeout(1000)
     settle(page)

@@ -16,7 +16,7 @@ from .marks import DASHES, Mark, Style
 # Altair would validate every object as it is made, at 40 ms a chart. A test validates the finished specs instead.
 alt.utils.schemapi.disable_debug_mode()
 
-LABEL_GAPS = {"tall": 0.07, "short": 0.18}  # as shares of the chart's height, which only the browser knows
+LABEL_GAPS = {"tall": 0.085, "short": 0.18}  # as shares of the chart's height, which only the browser knows
 
 
 def draw(
@@ -136,7 +136,7 @@ def _spec(styles: tuple[Style, ...], x: Axis, y: Axis, titled: bool, labelled: b
     }
     return spec | {
         "config": {"axis": axis_fonts},
-        "padding": {"left": 2, "right": 8, "top": 6, "bottom": 2},
+        "padding": {"left": font // 4, "right": 8, "top": 6, "bottom": 2},
         "params": [
             # Vega-Lite passes `on` through to Vega, so the knob's window event needs no input inside the chart.
             {"name": "dragged", "value": -1, "on": [{"events": "window:knob", "update": "event.detail"}]},
