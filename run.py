@@ -1,6 +1,7 @@
 """Sets up .venv if need be, then starts the app or runs a task in it.
 
 python run.py [Streamlit's flags]
+python run.py check FILES                        (marks rollouts, as `pglab check` does)
 python run.py test [pytest's arguments]
 python run.py test-quick [pytest's arguments]    (the tests that need no browser)
 python run.py lint
@@ -13,6 +14,7 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from typing import TextIO
 
 if sys.version_info < (3, 11):  # noqa: UP036
     sys.exit("Policy Gradient Lab needs Python 3.11 or later.")
@@ -28,8 +30,8 @@ BROWSERS = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-
 PYTEST = (PYTHON, "-m", "pytest", "--numprocesses=auto", "--maxprocesses=8", "--dist=worksteal")
 
 
-def run(*command: str) -> None:
-    if status := subprocess.call(command, cwd=ROOT):
+def run(*command: str, folder: Path = ROOT, output: TextIO | None = None) -> None:
+    if status := subprocess.call(command, cwd=folder, stdout=output):
         sys.exit(status)
 
 
@@ -53,7 +55,7 @@ def install(name: str, wanted: str, *arguments: str) -> None:
     if not receipt.exists() or receipt.read_text("utf-8") != wanted:
         receipt.unlink(missing_ok=True)  # it stops being true as soon as pip changes anything
         forget_half_installed_packages()
-        run(PYTHON, "-m", "pip", "install", *arguments)
+        run(PYTHON, "-m", "pip", "install", *arguments, output=sys.stderr)  # a mark sheet may be on its way to a file
         receipt.write_text(wanted, "utf-8")
 
 
@@ -70,11 +72,13 @@ def install_browser() -> None:
 
 def main(arguments: list[str]) -> None:
     if not pip_runs():
-        print(f"Setting up {VENV}", flush=True)
+        print(f"Setting up {VENV}", file=sys.stderr, flush=True)
         # As `python -m venv` does: a copy of uv's or Homebrew's interpreter may not find its library.
         venv.create(VENV, clear=True, symlinks=os.name != "nt", with_pip=True)
     install("app", (ROOT / "requirements.txt").read_text("utf-8"), "-r", "requirements.txt")
     task = arguments[0] if arguments else ""
+    if task == "check":
+        return run(PYTHON, str(ROOT / "launch.py"), *arguments, folder=Path.cwd())
     if task not in ("test", "test-quick", "lint", "bench"):
         return run(PYTHON, "-m", "streamlit", "run", "app.py", *arguments)
 

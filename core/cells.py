@@ -6,14 +6,16 @@ import unicodedata
 
 import numpy as np
 
-from .common.arrays import Flags, Floats
+from .common.arrays import Floats
 
 LARGEST_CELL = 1e30
 
 PROBLEMS = {
+    "no_such_file": "there is no such file",
+    "cannot_open": "the file cannot be opened",
     "too_large": "the file is larger than {megabytes} MB",
     "too_many_rows": "the file has more than {rows} rows",
-    "not_text": "the file is not text in UTF-8, UTF-16 or GBK; save it as CSV",
+    "not_text": "the file is neither an .npz nor text in UTF-8, UTF-16 or GBK; save it as CSV or with numpy.savez",
     "empty": "the file is empty",
     "no_header": "no line names the columns reward, value, next_value, terminated, truncated",
     "no_rows": "there are no rows below the header",
@@ -21,20 +23,31 @@ PROBLEMS = {
     "missing_columns": "these columns are missing: {columns}",
     "missing_flags": "these columns are missing: {columns}; fill one with 0 if it never happens",
     "missing_next_value": "next_value is missing, and at an episode's end it is not the next row's value",
-    "lone_done": "row {row}: done cannot tell terminated from truncated; give both columns, or done_means",
+    "lone_done": "row {row}: does done mark a real end, a time limit or a first step? Give done_means or layout",
+    "shortened": "row {row}: print() has left out part of the table; use to_csv() or to_string()",
     "row_length": "row {row} has {found} cells, but the header has {expected}",
     "broken_row": "row {row} cannot be split into cells; look for an unclosed quote",
     "empty_cell": "row {row}, column {column}: the cell is empty",
     "bad_number": "row {row}, column {column}: {cell} is not a finite number below 1e30",
     "ambiguous_number": "row {row}, column {column}: {cell} could hold a decimal mark or a thousands separator",
     "bad_flag": "row {row}, column {column}: {cell} is not 0, 1, true or false",
+    "nan_advantage": "row {row}: the advantage is nan; normalising one step, or equal ones, divides 0 by 0",
+    "too_large_unpacked": "the arrays are larger than {megabytes} MB once unpacked",
+    "broken_archive": "the file is a damaged .npz, or another kind of archive; save it as CSV or with numpy.savez",
+    "unnamed_arrays": "the arrays have no names; save them as numpy.savez(file, rewards=..., values=...)",
+    "not_numbers": "the array {column} does not hold plain numbers, and pickled objects are never opened",
+    "bad_shape": "the array {column} has shape {shape}, but {expected} is needed",
+    "bad_entry": "the array {column} holds {cell} at step {step} of environment {env}",
 }
 
 TRUE_WORDS = "true t yes y wahr vrai verdadero vero verdadeiro waar prawda sant ja oui 是 真"
 FALSE_WORDS = "false f no n falsch faux falso onwaar fałsz falskt nein non 否 假"
 FLAG_WORDS = dict.fromkeys(TRUE_WORDS.split(), True) | dict.fromkeys(FALSE_WORDS.split(), False)
 
+ASCII_SIGNS = str.maketrans("−–。⁄", "--./")
 EITHER_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 is a thousand or just over one
+# One number as Python prints it: [1.0], np.float32(1.0), tensor([1.], device='cuda:0')
+WRAPPED = re.compile(r"(?:[A-Za-z][\w.]*\(|\[)[\[ ]*([^\s,()\[\]]+)[\] ]*(?:, *\w+=[^=]*)*?[\])]")
 GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?")
 
 
@@ -46,29 +59,41 @@ class RolloutError(ValueError):
         self.problem, self.details = problem, details
 
 
-def _bad_cell(problem: str, row: int, column: str, cell: str) -> RolloutError:
+def bad_cell(problem: str, row: int, column: str, cell: str) -> RolloutError:
     if not cell.strip():
         return RolloutError("empty_cell", row=row, column=column)
     return RolloutError(problem, row=row, column=column, cell=cell.strip()[:40])
 
 
+def plain(text: str) -> str:
+    """Full-width digits, typographic signs and no-break spaces become their ASCII forms."""
+    return text.strip() if text.isascii() else unicodedata.normalize("NFKC", text).translate(ASCII_SIGNS).strip()
+
+
 def _tidy(cell: str) -> str:
-    """Full-width digits, a typographic minus and no-break spaces become their ASCII forms."""
-    return cell.strip() if cell.isascii() else unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
+    text = plain(cell)
+    wrapped = text.endswith((")", "]")) and len(text) < 200 and WRAPPED.fullmatch(text)
+    return wrapped[1] if wrapped else text
 
 
 def numbers(columns: dict[str, list[str]], lines: list[int], separator: str) -> dict[str, Floats]:
-    """Read the columns together, because the whole file shows which decimal mark it uses."""
+    """NaN stands for a cell that is no number. The columns together show which decimal mark the file uses."""
+    columns = {name: _tidy_column(column) for name, column in columns.items()}
     marks = _decimal_marks(columns, separator)
     groups = _group_marks(columns)
     return {name: _number_column(name, column, lines, marks, groups) for name, column in columns.items()}
+
+
+def _tidy_column(column: list[str]) -> list[str]:
+    joined = "".join(column)
+    return column if joined.isascii() and not any(sign in joined for sign in "]) ") else list(map(_tidy, column))
 
 
 def _decimal_marks(columns: dict[str, list[str]], separator: str) -> set[str]:
     """The marks that some cell can only be using as a decimal mark; failing that, the separator's usual partner."""
     marks = set()
     for mark in ".,":
-        with_mark = (_tidy(cell) for column in columns.values() if mark in "".join(column) for cell in column)
+        with_mark = (cell for column in columns.values() if mark in "".join(column) for cell in column)
         if any(_is_decimal(mark, cell) for cell in with_mark):
             marks.add(mark)
     if marks:
@@ -93,40 +118,33 @@ def _is_decimal(mark: str, cell: str) -> bool:
 
 
 def _number_column(name: str, column: list[str], lines: list[int], marks: set[str], groups: set[str]) -> Floats:
-    values, joined = None, "".join(column)
+    joined = "".join(column)
     if "_" not in joined and not any(mark in joined for mark in {".", ","} - (marks if len(marks) == 1 else set())):
         with contextlib.suppress(ValueError):  # nearly every file: no cell needs a closer look
-            values = np.array([cell.replace(",", ".") for cell in column] if "," in marks else column, np.float64)
-    if values is None:
-        values = np.array([_number(cell, marks, groups, line, name) for cell, line in zip(column, lines, strict=True)])
-    usable = np.abs(values) < LARGEST_CELL
-    if not usable.all():
-        index = int(usable.argmin())
-        raise _bad_cell("bad_number", lines[index], name, column[index])
-    return values
+            return np.array([cell.replace(",", ".") for cell in column] if "," in marks else column, np.float64)
+    return np.array([_number(cell, marks, groups, line, name) for cell, line in zip(column, lines, strict=True)])
 
 
 def _number(cell: str, marks: set[str], groups: set[str], line: int, column: str) -> float:
-    text = _tidy(cell)
+    text = cell.strip()
     if EITHER_MARK.fullmatch(text) and text[-4] not in groups - marks:
         # Beside "0,5", "1.234" is a thousand if a spreadsheet wrote it and just over one if a person typed it.
         if marks != {text[-4]}:
-            raise _bad_cell("ambiguous_number", line, column, cell)
+            raise bad_cell("ambiguous_number", line, column, cell)
     elif grouped := GROUPED.fullmatch(text):
         text = f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}"
+    return _float(text)
+
+
+def _float(text: str) -> float:
     try:
         return float(text.replace(",", ".").replace("_", "?"))
     except ValueError:
-        raise _bad_cell("bad_number", line, column, cell) from None
+        return np.nan
 
 
-def flags(name: str, column: list[str], lines: list[int]) -> Flags:
-    meanings = {}
-    for cell in dict.fromkeys(column):  # each spelling once, in the order met
-        word = _tidy(cell).casefold()
-        with contextlib.suppress(ValueError):
-            word = {0.0: "false", 1.0: "true"}.get(float(word.replace(",", ".")), word)
-        if word not in FLAG_WORDS:
-            raise _bad_cell("bad_flag", lines[column.index(cell)], name, cell)
-        meanings[cell] = FLAG_WORDS[word]
-    return np.array([meanings[cell] for cell in column], dtype=bool)
+def flags(column: list[str]) -> Floats:
+    """1 for a word that means true, 0 for false, and otherwise the cell as a number."""
+    words = {cell: _tidy(cell).casefold() for cell in set(column)}
+    meanings = {cell: FLAG_WORDS[word] if word in FLAG_WORDS else _float(word) for cell, word in words.items()}
+    return np.array([meanings[cell] for cell in column], np.float64)

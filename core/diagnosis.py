@@ -2,30 +2,40 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from . import gae, mistakes, precision
+from . import gae, precision
 from .common import checks
 from .common.arrays import Flags, Floats
 from .common.checks import InputError
-from .rollout import Rollout
+from .judging import conventions, doubts, entry, search
+from .judging.comparison import Comparison
+from .judging.conventions import Reading
+from .judging.entry import Entry
+from .judging.loop import Bench
+from .judging.search import Explanation
+from .judging.trial import check_function
+from .steps import Note, Rollout, stretch_of
 
-
-@dataclass(frozen=True)
-class Explanation:
-    mistake: str  # a key of mistakes.KNOWN, "wrong_gamma", "wrong_lambda" or "wrong_both"
-    gamma: float  # the values with which it gives their numbers
-    lam: float
+__all__ = ["Diagnosis", "Explanation", "check_function", "diagnose"]
 
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """The arrays have one entry for each of the rollout's rows."""
+
     deltas: Floats
-    advantages: Floats  # the right ones
+    advantages: Floats  # the right ones; 0 where a row is masked, and their own where it cannot be judged
     targets: Floats  # Â + V, for the critic
-    differs: Flags | None = None  # per step; None when they gave no advantages
+    judged: Flags
+    notes: tuple[Note, ...]  # how the rows were read, and which were left out
+    differs: Flags | None = None  # None when they gave no advantages
     explanations: tuple[Explanation, ...] = ()
+    together: bool = False  # whether all the explanations are at work, and not just one of them
+    doubts: tuple[str, ...] = ()  # kinds of right code that give their numbers too
+    entry: Entry | None = None
     hidden: tuple[str, ...] = ()  # mistakes that would give the right numbers on this rollout
 
     @property
@@ -36,86 +46,150 @@ class Diagnosis:
     def first_difference(self) -> int | None:
         return None if self.differs is None or self.matches else int(self.differs.argmax())
 
+    @property
+    def left_out(self) -> int:
+        return int((~self.judged).sum())
+
+    @property
+    def verdict(self) -> str:
+        if self.differs is None:
+            return "unchecked"
+        return "matches" if self.matches else "undecided" if self.doubts else "differs"
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    """Their advantages under one reading of the rows."""
+
+    reading: Reading
+    gamma: float
+    lam: float
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        """The strictest first."""
+        steps, rates = self.reading.steps, {"gamma": self.gamma, "lam": self.lam}
+        assert steps.advantages is not None
+        bench, right = Bench(steps, self.gamma, self.lam), steps.right_advantages(**rates)
+        slacks = precision.slacks(steps, steps.advantages, right, **rates)
+        return [Comparison(bench, steps.advantages, right, slack) for slack in slacks]
+
+    @cached_property
+    def match(self) -> Comparison | None:
+        """Short inputs may have been rounded, unless taking them as exact gives a known mistake's very numbers."""
+        strict, loose = self.comparisons[0], self.comparisons[-1]
+        if loose.differs.any() or not loose.judged.any():
+            return None
+        if not strict.differs.any():
+            return strict
+        enough_to_fit = strict.judged.sum() >= search.FEWEST_FOR_SEVERAL
+        return None if (search.alone if enough_to_fit else search.in_the_loop)(strict) else loose
+
+    def reread(self, reading: Reading | None) -> list["_Attempt"]:
+        return [replace(self, reading=reading)] if reading else []
+
 
 def diagnose(rollout: Rollout, *, gamma: float, lam: float) -> Diagnosis:
-    deltas, right = rollout.deltas(gamma=gamma), rollout.right_advantages(gamma=gamma, lam=lam)
-    if not len(right):
+    """A convention is never blamed: the rows are read in every way that the data allows before a mistake is sought."""
+    gamma, lam = checks.number("gamma", gamma, 0, 1), checks.number("lam", lam, 0, 1)
+    if not len(rollout.deltas(gamma=gamma)):
         raise InputError("rollout", "must have at least one step")
-    targets = gae.critic_targets(right, rollout.values)
+    if rollout.advantages is not None:
+        rollout = replace(rollout, advantages=checks.vector("advantages", rollout.advantages, length=len(rollout)))
+
+    readings = conventions.readings(rollout, gamma, lam)
     if rollout.advantages is None:
-        return Diagnosis(deltas, right, targets)
-    theirs = checks.vector("advantages", rollout.advantages, length=len(right))
-    candidates = [(name, each) for name, mistake in mistakes.KNOWN.items() for each in mistake(rollout, gamma, lam)]
-    # A sum that runs past an episode's end gathers more rounding than the right one does.
-    endless = replace(rollout, terminated=np.zeros_like(rollout.ends), truncated=np.zeros_like(rollout.ends))
-    readings = (precision.tolerances(each, theirs, gamma=gamma, lam=lam) for each in (rollout, endless))
-
-    explanations: list[Explanation] = []
-    for allowed, allowed_past_ends in zip(*readings, strict=True):
-        differs = np.abs(theirs - right) > allowed
-        if not differs.any():
-            break
-        special = dict.fromkeys(mistakes.MOVE_THE_ENDS, np.maximum(allowed, allowed_past_ends))
-        special["normalised"] = _after_normalising(allowed, theirs, right)
-        explanations = [
-            Explanation(name, gamma, lam)
-            for name, numbers in candidates
-            if _close(numbers, theirs, special.get(name, allowed)) and not _close(numbers, right, allowed)
-        ]
-        explanations += _other_rates(rollout, theirs, allowed, ("wrong_gamma", "wrong_lambda"), gamma, lam)
-        if not explanations and len(theirs) >= 5:  # two free numbers can fit a few steps by luck
-            explanations += _other_rates(rollout, theirs, allowed, ("wrong_both",), gamma, lam)
-        if explanations:
-            break
-
-    candidates += [
-        ("wrong_gamma", rollout.right_advantages(gamma=mistakes.other_than(gamma), lam=lam)),
-        ("wrong_lambda", rollout.right_advantages(gamma=gamma, lam=mistakes.other_than(lam))),
-    ]
-    named = {each.mistake for each in explanations}
-    hidden = (name for name, numbers in candidates if name not in named and _close(numbers, right, allowed))
-    return Diagnosis(deltas, right, targets, differs, tuple(dict.fromkeys(explanations)), tuple(dict.fromkeys(hidden)))
+        return _right_values(rollout, next(readings), gamma, lam)
+    attempts = []
+    for reading in readings:
+        attempts.append(attempt := _Attempt(reading, gamma, lam))
+        if attempt.match:
+            return _matching(rollout, attempt, attempt.match)
+    if not any(attempt.comparisons[0].judged.any() for attempt in attempts):
+        return _right_values(rollout, attempts[0].reading, gamma, lam)
+    return _not_matching(rollout, attempts)
 
 
-def _close(numbers: Floats, others: Floats, allowed: Floats) -> bool:
-    return bool((np.abs(numbers - others) <= allowed).all())
+def _matching(rollout: Rollout, attempt: _Attempt, numbers: Comparison) -> Diagnosis:
+    for marked in attempt.reread(conventions.with_marked_seams(attempt.reading, numbers.differs)):
+        attempt, numbers = marked, replace(numbers, bench=marked.comparisons[0].bench)
+    return _judged(rollout, attempt, numbers)
 
 
-def _after_normalising(allowed: Floats, theirs: Floats, right: Floats) -> Floats:
-    """Errors in the inputs are divided by the advantages' spread, and reach every step through the mean."""
-    own = precision.rounding(theirs)
-    return own + np.minimum((allowed - own).max() * (2 + np.abs(theirs)) / (right.std() + 1e-8), 0.1) + 1e-5
+def _not_matching(rollout: Rollout, attempts: list[_Attempt]) -> Diagnosis:
+    attempts = sorted(attempts, key=lambda attempt: attempt.comparisons[-1].wrong_rows.mean() > 0.5)[:3]
+    excused = next((each for each in _excuses(attempts) if each.match), None)
+    likeliest = attempts[0]
+    attempts += likeliest.reread(conventions.with_marked_seams(likeliest.reading, likeliest.comparisons[-1].wrong_rows))
+
+    # Rows that right code can account for are blamed only on a mistake that has no number to fit.
+    for find in (search.in_the_loop,) if excused else (search.alone, search.together):
+        for attempt in attempts:
+            for numbers in attempt.comparisons:
+                if numbers.differs.any() and (found := find(numbers)):
+                    return _judged(rollout, attempt, numbers, found, together=find is search.together)
+    if excused and excused.match:
+        return _matching(rollout, excused, excused.match)
+    if found := _envs_mixed(likeliest):
+        return _judged(rollout, likeliest, likeliest.comparisons[-1], found)
+    closest = min(attempts, key=lambda attempt: attempt.comparisons[-1].wrong_rows.sum() - 2 * (attempt is likeliest))
+    return _judged(rollout, closest, closest.comparisons[-1])
 
 
-def _other_rates(
-    rollout: Rollout, theirs: Floats, allowed: Floats, names: tuple[str, ...], gamma: float, lam: float
-) -> Iterator[Explanation]:
-    """For each name, the shortest γ and λ near the best fit that give their numbers."""
-    for name in names:
-        fitted = _fit_rates(rollout, theirs, name, gamma, lam)
-        for used_gamma, used_lam in dict.fromkeys(tuple(fitted.round(places).tolist()) for places in (1, 2, 3, 4)):
-            used = Explanation(
-                name, gamma if name == "wrong_lambda" else used_gamma, lam if name == "wrong_gamma" else used_lam
-            )
-            if _close(rollout.right_advantages(gamma=used.gamma, lam=used.lam), theirs, allowed):
-                yield used
-                break
+def _excuses(attempts: list[_Attempt]) -> Iterator[_Attempt]:
+    for attempt in attempts:
+        for numbers in attempt.comparisons:
+            yield from attempt.reread(conventions.trusting_the_wrong_rows(attempt.reading, numbers.wrong_rows))
 
 
-def _fit_rates(rollout: Rollout, theirs: Floats, name: str, gamma: float, lam: float) -> Floats:
-    """Âₜ − rₜ + V(sₜ) = γ · V(sₜ₊₁) + γλ · Âₜ₊₁ is linear in γ and γλ, so least squares finds what they used."""
-    known = theirs - rollout.rewards + rollout.values
-    bootstrap = rollout.next_values * ~rollout.terminated
-    carried = np.append(theirs[1:], 0) * ~rollout.ends
+def _envs_mixed(attempt: _Attempt) -> list[Explanation]:
+    """Environments that take turns, summed as if they were one."""
+    steps, rows = attempt.reading.steps, attempt.reading.rows
+    if steps.envs is None:
+        return []
+    first_row, _ = stretch_of(steps.last_rows)
+    in_turns = np.argsort(np.arange(len(rows)) - first_row, kind="stable")
+    as_one = replace(attempt, reading=Reading(replace(steps.take(in_turns), envs=None), rows[in_turns]))
+    return [Explanation("envs_mixed", attempt.gamma, attempt.lam)] if as_one.match else []
 
-    def solve(target: Floats, *columns: Floats) -> Floats:
-        return np.linalg.lstsq(np.column_stack(columns), target, rcond=None)[0]
 
-    if name == "wrong_gamma":
-        (gamma,) = solve(known, bootstrap + lam * carried)
-    elif name == "wrong_lambda":
-        (lam,) = solve(known - gamma * bootstrap, gamma * carried)
-    else:
-        gamma, product = solve(known, bootstrap, carried)
-        lam = product / max(gamma, 1e-9)
-    return np.clip([gamma, lam], 0, 1)
+def _right_values(rollout: Rollout, reading: Reading, gamma: float, lam: float) -> Diagnosis:
+    steps = reading.steps
+    right = steps.right_advantages(gamma=gamma, lam=lam)
+    deltas = np.where(steps.trusted, 0.0, steps.deltas(gamma=gamma))
+
+    notes = [*steps.notes, *([Note(steps.layout)] if steps.layout != "steps" else [])]
+    counted = sum(note.count for note in notes if note.kind in conventions.LEFT_UNJUDGED)
+    if steps.trusted.sum() > counted:
+        notes.append(Note("no_final_value", int(steps.trusted.sum() - counted)))
+    deltas, right, judged = (_in_place(rollout, reading, each) for each in (deltas, right, ~steps.trusted))
+    return Diagnosis(deltas, right, gae.critic_targets(right, rollout.values), judged, tuple(notes))
+
+
+def _in_place(rollout: Rollout, reading: Reading, column: np.ndarray) -> np.ndarray:
+    """From the reading's order back to the rollout's."""
+    placed = np.zeros(len(rollout), column.dtype)
+    placed[reading.rows] = column
+    return placed
+
+
+def _judged(
+    rollout: Rollout,
+    attempt: _Attempt,
+    numbers: Comparison,
+    found: list[Explanation] | None = None,
+    *,
+    together: bool = False,
+) -> Diagnosis:
+    reading, found = attempt.reading, found or []
+    in_doubt = [doubts.about(each.mistake, numbers) for each in found]
+    enters = entry.of_the_error(numbers) if numbers.differs.any() else None
+    return replace(
+        _right_values(rollout, reading, attempt.gamma, attempt.lam),
+        differs=_in_place(rollout, reading, numbers.differs),
+        explanations=tuple(found),
+        together=together and len(found) > 1,
+        doubts=() if together and not all(in_doubt) else tuple(dict.fromkeys(filter(None, in_doubt))),
+        entry=enters and replace(enters, row=int(reading.rows[enters.row])),
+        hidden=tuple(name for name in search.hidden(numbers) if name not in {each.mistake for each in found}),
+    )

@@ -1,109 +1,98 @@
-"""The usual ways to get GAE wrong, each as the advantages that it would give.
+"""The usual ways to get GAE wrong. Each is some parts of the loop, changed; the commonest form comes first."""
 
-A mistake yields one array for each form in which people write it.
-"""
-
-from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
-from . import gae, ppo
+from . import ppo
 from .common import checks
-from .common.arrays import Flags, Floats
-from .rollout import Rollout
-
-Mistake = Callable[[Rollout, float, float], Iterator[Floats]]
-
-
-def _ahead(flags: Flags) -> Flags:
-    return np.append(flags[1:], False)
+from .judging import afterwards
+from .judging.loop import Bench, Loop
+from .steps import Rollout
 
 
-def _next_rows_value(rollout: Rollout) -> Floats:
-    """values[t + 1], which after an episode's end belongs to the reset state."""
-    return np.append(rollout.values[1:], rollout.next_values[-1:])
+def forms(**choices: str | tuple[str, ...]) -> list[Loop]:
+    """Every combination of these choices, with the other parts right."""
+    options = [(each,) if isinstance(each, str) else each for each in choices.values()]
+    return [Loop(**dict(zip(choices, chosen, strict=True))) for chosen in product(*options)]
 
 
-def truncation_as_terminal(rollout: Rollout, gamma: float, lam: float) -> Iterator[Floats]:
-    yield replace(rollout, terminated=rollout.ends).right_advantages(gamma=gamma, lam=lam)
+EITHER_NEXT = ("next_value", "value[t+1]")  # the two differ only after an episode's end
 
 
-def leaking_sum(rollout: Rollout, gamma: float, lam: float) -> Iterator[Floats]:
-    """δ is right, but the sum stops only at a termination, or nowhere."""
-    for stops in (rollout.terminated, np.zeros_like(rollout.ends)):
-        yield gae.discounted_sums(rollout.deltas(gamma=gamma), gamma * lam * ~stops)
+def flags_read_at(when: str) -> list[Loop]:
+    """With the two flags, with one `done` for both, or with `terminated` alone."""
+    masks = (("terminated", "ended"), ("ended", "ended"), ("terminated", "terminated"))
+    return [each for drop, stop in masks for each in forms(drop=drop + when, stop=stop + when, next_value=EITHER_NEXT)]
 
 
-def reset_value(rollout: Rollout, gamma: float, lam: float) -> Iterator[Floats]:
-    next_values = np.where(rollout.truncated, _next_rows_value(rollout), rollout.next_values)
-    yield replace(rollout, next_values=next_values).right_advantages(gamma=gamma, lam=lam)
+DISCOUNTED_RETURNS = {"value": "0", "next_value": "0", "decay": "γ"}
 
-
-def flag_one_step_ahead(rollout: Rollout, gamma: float, lam: float) -> Iterator[Floats]:
-    """Flags that describe the step out of t, read as if they marked the first state of a new episode."""
-    early = replace(rollout, terminated=_ahead(rollout.terminated), truncated=_ahead(rollout.truncated))
-    yield early.right_advantages(gamma=gamma, lam=lam)
-    yield replace(early, next_values=_next_rows_value(rollout)).right_advantages(gamma=gamma, lam=lam)
-
-
-def sum_masked_early(rollout: Rollout, gamma: float, lam: float) -> Iterator[Floats]:
-    """δ is right, but the sum is cut one step before each end: as well as at the end, or instead."""
-    for stops in (_ahead(rollout.ends) | rollout.ends, _ahead(rollout.ends)):
-        yield gae.discounted_sums(rollout.deltas(gamma=gamma), gamma * lam * ~stops)
-
-
-def no_mask(rollout: Rollout, gamma: float, lam: float) -> Iterator[Floats]:
-    yield gae.advantages(rollout.rewards, rollout.values, rollout.next_values, gamma=gamma, lam=lam)
-    yield gae.advantages(rollout.rewards, rollout.values, _next_rows_value(rollout), gamma=gamma, lam=lam)
-
-
-def returns(rollout: Rollout, gamma: float, lam: float) -> Iterator[Floats]:
-    """The critic's targets Â + V, or the plain discounted returns, with or without a bootstrap."""
-    yield rollout.right_advantages(gamma=gamma, lam=lam) + rollout.values
-    yield gae.discounted_sums(rollout.rewards, gamma * ~rollout.ends)
-    cut_off = (rollout.truncated | (np.arange(len(rollout.ends)) == len(rollout.ends) - 1)) & ~rollout.terminated
-    yield gae.discounted_sums(rollout.rewards + gamma * rollout.next_values * cut_off, gamma * ~rollout.ends)
-
-
-def normalised(rollout: Rollout, gamma: float, lam: float) -> Iterator[Floats]:
-    """NumPy's standard deviation divides by n, and PyTorch's by n − 1."""
-    scaled = ppo.normalise(rollout.right_advantages(gamma=gamma, lam=lam))
-    yield scaled
-    yield scaled * np.sqrt(1 - 1 / len(scaled))
-
-
-KNOWN: dict[str, Mistake] = {
-    mistake.__name__: mistake
-    for mistake in (
-        truncation_as_terminal,
-        leaking_sum,
-        reset_value,
-        flag_one_step_ahead,
-        sum_masked_early,
-        no_mask,
-        returns,
-        normalised,
+IN_THE_LOOP: dict[str, list[Loop]] = {
+    # The wrong value after a time limit, or after the last row
+    "truncation_as_terminal": forms(drop="ended"),
+    "reset_value": forms(after_time_limit="value[t+1]"),
+    "own_value_at_time_limit": forms(after_time_limit="value"),
+    "last_row_not_bootstrapped": forms(after_last_row="0"),
+    "last_row_wrong_value": forms(after_last_row=("value", "value[0]", "next env's value[0]")),
+    "last_row_skipped": forms(after_last_row="skipped"),
+    # The wrong mask, in δ, in the sum, or in both
+    "leaking_sum": forms(stop=("terminated", "never", "truncated")),
+    "unmasked_delta": forms(drop="never", next_value=EITHER_NEXT) + forms(drop="terminated, but not at the last row"),
+    "time_limit_ignored": forms(stop="terminated", after_time_limit="value[t+1]"),
+    "no_mask": forms(drop="never", stop="never", next_value=EITHER_NEXT),
+    "flags_swapped": forms(drop="truncated", stop=("ended", "truncated"), next_value=EITHER_NEXT),
+    "mask_inverted": forms(drop=("not terminated", "not ended"), stop=("not ended", "not terminated", "ended"))
+    + forms(stop="not ended"),
+    "envs_mixed": forms(seam="last of all", after_last_row=("", "next env's value[0]")),
+    # An array off by one step
+    "flag_one_step_ahead": flags_read_at("[t+1]"),
+    "flag_one_step_behind": flags_read_at("[t-1]") + flags_read_at("[t-1], but right at the last row"),
+    "sum_masked_early": forms(stop=("ended[t] or ended[t+1]", "ended[t+1]")),
+    "masks_out_of_step": forms(stop="ended[t-1]")
+    + forms(drop=("terminated[t+1]", "terminated[t-1]", "ended[t+1]", "ended[t-1]"), next_value=EITHER_NEXT),
+    "rewards_off_by_one": forms(reward=("reward[t+1]", "reward[t-1]")),
+    "values_off_by_one": forms(
+        value=("value[t+1]", "next_value"), next_value=("next_value[t+1]", "next_value", "value")
     )
+    + forms(value="value[t-1]", next_value=("value", "next_value"))
+    + forms(next_value=("value", "next_value[t+1]")),
+    # The wrong order
+    "forward_loop": forms(direction="forwards", seam="first", stop=("ended[t-1]", "ended", "never")),
+    "reversed_result": forms(result=("env", "episode", "all")),
+    # The wrong decay
+    "decay_without_gamma": forms(decay="λ"),
+    "delta_without_gamma": forms(discount="1"),
+    # Something other than advantages: the critic's targets, or plain returns with or without a bootstrap
+    "returns": forms(result="Â + V")
+    + forms(**DISCOUNTED_RETURNS, after_time_limit=("", "next_value"), after_last_row=("", "next_value")),
 }
-MOVE_THE_ENDS = ("leaking_sum", "flag_one_step_ahead", "sum_masked_early", "no_mask")
-EXAMPLES = ("right", *KNOWN, "wrong_gamma", "wrong_lambda")
+RATES = ("wrong_gamma", "wrong_lambda", "wrong_both")
+KNOWN = (*IN_THE_LOOP, *afterwards.MISTAKES, *RATES)
+EXAMPLES = (
+    *("right", "truncation_as_terminal", "leaking_sum", "reset_value", "flag_one_step_ahead", "sum_masked_early"),
+    *("no_mask", "returns", "normalised", "wrong_gamma", "wrong_lambda"),
+)
 
 
 def example(name: str, *, gamma: float, lam: float) -> Rollout:
     """Twelve steps with a time limit and a real end, and the advantages that this mistake gives."""
     if name not in EXAMPLES:
         raise checks.InputError("name", f"must be one of {', '.join(EXAMPLES)}")
+    gamma, lam = checks.number("gamma", gamma, 0, 1), checks.number("lam", lam, 0, 1)
+
     step = np.arange(12)
     values = np.array([3, 3.5, 4, 4.5, 2, 2.5, 2, 1, 2.5, 3, 3.5, 3])
     next_values = np.array([3.5, 4, 4.5, 5, 2.5, 2, 1, 1.5, 3, 3.5, 3, 4])
     rewards = np.array([1, 0, 1, 1, 0, 1, -1, 2, 1, 0, 1, 0], dtype=np.float64)
-    rollout = Rollout(rewards, values, next_values, terminated=step == 7, truncated=step == 3)
-    if name in KNOWN:
-        return replace(rollout, advantages=next(KNOWN[name](rollout, gamma, lam)))
+    steps = Rollout(rewards, values, next_values, terminated=step == 7, truncated=step == 3)
+    if name in IN_THE_LOOP:
+        return replace(steps, advantages=Bench(steps, gamma, lam).run(IN_THE_LOOP[name][0]))
     gamma = other_than(gamma) if name == "wrong_gamma" else gamma
     lam = other_than(lam) if name == "wrong_lambda" else lam
-    return replace(rollout, advantages=rollout.right_advantages(gamma=gamma, lam=lam))
+    right = steps.right_advantages(gamma=gamma, lam=lam)
+    return replace(steps, advantages=ppo.normalise(right) if name == "normalised" else right)
 
 
 def other_than(rate: float) -> float:

@@ -1,10 +1,12 @@
 """How far advantages can be from exact through float32 arithmetic and rounding alone."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from . import gae
 from .common.arrays import Floats
-from .rollout import Rollout
+from .steps import Rollout
 
 FLOAT32 = float(np.finfo(np.float32).eps)
 MOST_DIGITS = 9
@@ -33,32 +35,66 @@ def rounding(column: Floats) -> Floats:
     """Half of each number's last digit, whether the column was cut to decimal places or to significant digits."""
     # Nobody rounds to whole numbers or to one digit here: 5 and 300 are exact.
     by_digits = _magnitudes(column) * 10.0 ** (1 - max(digits(column), 3))
-    return np.maximum(10.0 ** -max(decimals(column), 1), by_digits) / 2
+    # PyTorch prints four places, but gives a number that is smaller than those an exponent.
+    places = 4 if decimals(column[np.abs(column) >= 1e-4]) == 4 else decimals(column)
+    return np.maximum(10.0 ** -max(places, 1), by_digits) / 2
 
 
-def tolerances(rollout: Rollout, theirs: Floats, *, gamma: float, lam: float) -> Floats:
-    """Per step, under two readings, because short numbers such as 2.25 may be exact or rounded.
+def arithmetic(values: Floats, theirs: Floats) -> float:
+    """The relative error of one step of the loop. Long numbers that all fit 16 bits were worked out in 16 bits."""
+    both = np.concatenate([values, theirs])
+    if len(theirs) >= 8 and min(decimals(values), decimals(theirs)) >= 4:
+        for bits in (8, 11):  # bfloat16 and float16
+            scaled = np.frexp(both)[0] * 2**bits
+            if np.abs(scaled - scaled.round()).max() < 1e-3:
+                return 2.0 ** (1 - bits)
+    return 4 * FLOAT32
 
-    Row 0 takes inputs written more briefly than the advantages as exact. Row 1 takes them as rounded too.
-    """
-    decays = gamma * lam * ~rollout.ends
-    v_next = rollout.next_values * ~rollout.terminated
-    right = rollout.right_advantages(gamma=gamma, lam=lam)
-    sizes = np.abs(rollout.rewards) + np.abs(rollout.values) + np.abs(v_next) + np.abs(right)
-    own = rounding(theirs) + 4 * FLOAT32 * gae.discounted_sums(sizes, decays)
 
-    critic = np.concatenate([rollout.values, v_next])
-    inputs = np.concatenate([rollout.rewards, critic])
+@dataclass(frozen=True)
+class Slack:
+    """How far each step's Â may be off. All are [steps]."""
+
+    right: Floats  # from the right Â
+    wrong: Floats  # from a wrong loop's, which may read the rows beside it and run past the ends
+    row: Floats  # from δₜ + γλ Âₜ₊₁, with their own Âₜ₊₁
+
+
+def _widest_nearby(errors: Floats) -> Floats:
+    return np.maximum(errors, np.maximum(np.roll(errors, 1), np.roll(errors, -1)))
+
+
+def slacks(steps: Rollout, theirs: Floats, right: Floats, *, gamma: float, lam: float) -> list[Slack]:
+    """The strictest first. There are two if short inputs, such as 2.25, may be either exact or rounded."""
+    decays, endless = gamma * lam * steps.goes_on, np.full(len(steps), gamma * lam)
+    v_next = steps.next_values * ~steps.terminated
+    sizes = np.abs(steps.rewards) + np.abs(steps.values) + np.abs(v_next) + np.abs(right)
+    relative, written = arithmetic(steps.values, theirs), rounding(theirs)
+    own = written + gae.discounted_sums(relative * sizes + written * steps.trusted, decays)
+    any_sum = gae.discounted_sums(relative * (sizes + np.abs(theirs)) + written * steps.trusted, endless)
+    exact = Slack(own, written + any_sum, 2 * _widest_nearby(written) + _widest_nearby(any_sum))
+
+    critic = np.concatenate([steps.values, v_next])
+    inputs = np.concatenate([steps.rewards, critic])
     places, length = decimals(inputs), digits(inputs)
-    reward_error, (value_error, next_error) = rounding(rollout.rewards), rounding(critic).reshape(2, -1)
-    if decimals(rollout.rewards) < max(places - 1, 1) and digits(rollout.rewards) < 3:
+    if places < np.clip(decimals(theirs), 1, 2) and length < 3:
+        return [exact]
+
+    reward_error, (value_error, next_error) = rounding(steps.rewards), rounding(critic).reshape(2, -1)
+    if decimals(steps.rewards) < max(places - 1, 1) and digits(steps.rewards) < 3:
         reward_error = np.zeros_like(own)  # rewards such as 0 and 1 are exact
     # A value that is both this row's next_value and the next row's value enters twice, and mostly cancels.
-    repeated = np.append(v_next[:-1] == rollout.values[1:], False)
+    repeated = np.append(v_next[:-1] == steps.values[1:], False)
     next_weight = np.where(repeated, gamma - decays, gamma + decays)
     next_error = np.where(repeated, next_error, np.maximum(next_error, np.roll(value_error, -1)))
-    loose = own + value_error + gae.discounted_sums(reward_error + next_weight * next_error, decays)
+    entering = reward_error + next_weight * next_error + value_error * steps.trusted
+    any_value = _widest_nearby(np.maximum(value_error, rounding(steps.next_values) * steps.terminated + next_error))
+    any_row = _widest_nearby(reward_error) + 2 * any_value
+    rounded = Slack(
+        exact.right + value_error + gae.discounted_sums(entering, decays),
+        exact.wrong + any_value + gae.discounted_sums(entering + 2 * any_value * ~steps.goes_on, endless),
+        exact.row + any_row,
+    )
 
     rounded_alike = places >= max(decimals(theirs), 2) or length >= max(digits(theirs), 3)
-    may_be_rounded = places >= np.clip(decimals(theirs), 1, 2) or length >= 3
-    return np.array([loose if rounded_alike else own, loose if may_be_rounded else own])
+    return [rounded] if rounded_alike else [exact, rounded]

@@ -5,6 +5,7 @@ import streamlit as st
 
 from core import diagnosis, gae, mistakes, rollout
 from core.common.arrays import Floats
+from core.judging.loop import Loop
 from pages.text.digits import cells
 from pages.text.filling import as_text
 from pages.ui.charts.axes import Axis, fitted
@@ -12,15 +13,17 @@ from pages.ui.charts.episodes import episode_ends
 from pages.ui.charts.marks import bars, dots, level, line, shade
 from pages.ui.screen import Screen
 from pages.ui.sharing import takehome
-from pages.ui.sharing.calls import Call, call
+from pages.ui.sharing.calls import CORE, Call, call
 from pages.ui.state.settings import Number
+from pages.ui.state.visit import Submission
 from pages.ui.widgets.knob import Knob
 
-from . import intake
+from . import classwork, intake
 from .settings import EXAMPLE, GAMMA, LAM, SOURCE, STEP, starting_on
 from .verdict import give_verdict
 
 WINDOW = 100  # steps drawn at a time
+LIBRARIES = ("steps", "sb3", "cleanrl", "tokens")
 
 
 def checker(screen: Screen) -> None:
@@ -35,25 +38,45 @@ def checker(screen: Screen) -> None:
 
     if screen[SOURCE] == "example":
         loading = call(mistakes.example, screen[EXAMPLE], **rates)
-        _check(screen, loading(), loading, screen.words("source.example"))
+        _check(screen, loading(), diagnosis.diagnose(loading(), **rates), loading, screen.words("source.example"))
+    elif screen[SOURCE] == "upload" and len(files := intake.uploads(screen)) > 1:
+        if opened := classwork.show(screen, files):
+            _check_their_own(screen, opened)
     elif submission := intake.in_use(screen):
-        with screen.status:
-            steps = intake.read(screen, submission)
-        if steps is not None:
-            name = screen.words(f"source.{screen[SOURCE]}", file=as_text(submission.file_name))
-            _check(screen, steps, intake.reading(screen, submission), name)
+        _check_their_own(screen, submission)
     else:
         screen.status.info(screen.words(f"missing.{screen[SOURCE]}"))
-    with screen.below, st.expander(screen.words("writing")):
-        st.code(screen.words("writer"), wrap_lines=True)
+    with screen.below:
+        _lines_to_copy(screen)
 
 
-def _check(screen: Screen, steps: rollout.Rollout, loading: Call[rollout.Rollout], name: str) -> None:
+def _lines_to_copy(screen: Screen) -> None:
+    words = screen.words
+    with st.expander(words("writing")):
+        for library, tab in zip(LIBRARIES, st.tabs([words(f"saving.{each}") for each in LIBRARIES]), strict=True):
+            tab.markdown(words(f"saving.{library}_how"))
+            tab.code(words(f"saver.{library}"), wrap_lines=True)
+    with st.expander(words("testing")):
+        st.markdown(words("testing_how"))
+        st.code(words("tester", core=CORE), wrap_lines=True)
+
+
+def _check_their_own(screen: Screen, submission: Submission) -> None:
+    with screen.status:
+        steps = intake.read(screen, submission)
+    if steps is not None:
+        result = intake.diagnosed(submission, gamma=screen[GAMMA], lam=screen[LAM])
+        name = screen.words(f"source.{screen[SOURCE]}", file=as_text(submission.file_name))
+        _check(screen, steps, result, intake.reading(screen, submission), name)
+
+
+def _check(
+    screen: Screen, steps: rollout.Rollout, result: diagnosis.Diagnosis, loading: Call[rollout.Rollout], name: str
+) -> None:
     rates = {"gamma": screen[GAMMA], "lam": screen[LAM]}
-    result = diagnosis.diagnose(steps, **rates)
-    knob, shown = _step_controls(screen, result)
+    knob, shown = _step_controls(screen, steps, result)
 
-    give_verdict(screen, result, name)
+    give_verdict(screen, steps, result, name)
     _plot_steps(screen, knob.values, steps, result, shown)
 
     _compare(screen, knob.values, steps, result, shown)
@@ -61,18 +84,19 @@ def _check(screen: Screen, steps: rollout.Rollout, loading: Call[rollout.Rollout
     keepsakes = screen.take_home(
         call(diagnosis.diagnose, loading, **rates),
         f"result.deltas[{at}], result.advantages[{at}], result.targets[{at}]",
-        code=(gae.advantages, gae.td_errors, gae.discounted_sums, diagnosis.diagnose, *mistakes.KNOWN.values()),
+        code=(gae.advantages, gae.td_errors, gae.discounted_sums, diagnosis.diagnose, Loop),
         data=lambda: (
             {"step": np.arange(len(result.deltas))}
             | steps.columns()
             | {"right_delta": result.deltas, "right_advantage": result.advantages, "critic_target": result.targets}
+            | ({"judged": result.judged.astype(int)} if result.left_out else {})
         ),
     )
     with screen.side:
         takehome.download(screen.words("download"), "gae-checked.csv", keepsakes)
 
 
-def _step_controls(screen: Screen, result: diagnosis.Diagnosis) -> tuple[Knob, slice]:
+def _step_controls(screen: Screen, steps: rollout.Rollout, result: diagnosis.Diagnosis) -> tuple[Knob, slice]:
     """The knob over the steps around the chosen one, and those steps."""
     last = len(result.deltas) - 1
     at = min(screen[STEP], last) if screen[STEP] >= 0 else result.first_difference or 0
@@ -82,24 +106,36 @@ def _step_controls(screen: Screen, result: diagnosis.Diagnosis) -> tuple[Knob, s
             starts = Number("window", 0, 0, last // WINDOW * WINDOW, WINDOW)
             screen.proxy_slider(screen.words("label.window"), starts, first, lambda _, new: {STEP: new})
     shown = slice(first, min(first + WINDOW, last + 1))
-    return screen.knob(STEP, within=(first, shown.stop - 1), value=at), shown
+    return screen.knob(STEP, within=(first, shown.stop - 1), value=at, label=_position(screen, steps)), shown
+
+
+def _position(screen: Screen, steps: rollout.Rollout) -> str:
+    return screen.label(STEP) if steps.envs is None else screen.words("label.row")
 
 
 def _plot_steps(screen: Screen, t: Floats, steps: rollout.Rollout, result: diagnosis.Diagnosis, shown: slice) -> None:
-    right, deltas, targets = result.advantages[shown], result.deltas[shown], result.targets[shown]
-    theirs = right if steps.advantages is None else steps.advantages[shown]
-    yours = dots(t, theirs, "violet", filled=False, size=110, label=screen.words("yours"))
+    judged = shown.start + np.flatnonzero(result.judged[shown])
+    right, deltas, targets = result.advantages[judged], result.deltas[judged], result.targets[judged]
+    theirs = right if steps.advantages is None else steps.advantages[judged]
+    numbers = (
+        [
+            bars(judged, right, "blue", opacity=0.7, label=screen.words("right")),
+            line(judged, targets, "green", strokeWidth=2, label=screen.words("target")),
+            dots(judged, deltas, "orange", shape="diamond", size=60, label="δ"),
+        ]
+        if len(judged)
+        else []
+    )
+    if len(judged) and steps.advantages is not None:
+        numbers.append(dots(judged, theirs, "violet", filled=False, size=110, label=screen.words("yours")))
     screen.plot(
         "steps",
-        Axis(screen.label(STEP), t[0] - 0.6, t[-1] + 0.6, whole=True),
-        fitted(None, right, theirs, deltas, targets, 0, headroom=0.3),
+        Axis(_position(screen, steps), t[0] - 0.6, t[-1] + 0.6, whole=True),
+        fitted(None, np.concatenate([right, theirs, deltas, targets, [0]]), headroom=0.3),
         shade(t - 0.5, t + 0.5, "violet", moving=True),
         level(0.0, solid=True),
         episode_ends(screen.words, t, steps.terminated[shown], steps.truncated[shown]),
-        bars(t, right, "blue", opacity=0.7, label=screen.words("right")),
-        line(t, targets, "green", strokeWidth=2, label=screen.words("target")),
-        dots(t, deltas, "orange", shape="diamond", size=60, label="δ"),
-        [] if steps.advantages is None else yours,
+        *numbers,
     )
 
 
@@ -113,4 +149,5 @@ def _compare(screen: Screen, t: Floats, steps: rollout.Rollout, result: diagnosi
     look_alike = cells(theirs, ".6g") == cells(right, ".6g")
     digits = np.where(differs & look_alike, 10, 6)
     screen.formula(**numbers, places=digits)
-    screen.say(np.select([differs, look_alike], ["differs", "agrees"], "close"), theirs=theirs, places=digits)
+    wording = np.select([~result.judged[shown], differs, look_alike], ["left_out", "differs", "agrees"], "close")
+    screen.say(wording, theirs=theirs, places=digits)

@@ -9,7 +9,7 @@ GAMMA = Number("gamma", 0.99, 0.0, 1.0, 0.01)
 LAM = Number("lam", 0.95, 0.0, 1.0, 0.01)
 STEP = Number("t", -1, -1, rollout.MOST_ROWS, 1)  # −1: the first step that differs
 SOURCE = Choice("source", "example", ("example", "upload", "paste"))
-DONE = Choice("done", "", ("terminated", "truncated"))  # what a lone `done` column means
+DONE = Choice("done", "", rollout.DONE_MEANINGS)  # what a lone `done` column marks
 SETTINGS = (EXAMPLE, GAMMA, LAM, STEP, SOURCE, DONE)
 
 

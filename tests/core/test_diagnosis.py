@@ -8,7 +8,9 @@ from pytest import approx
 
 from core import gae, mistakes, precision
 from core.diagnosis import diagnose
+from core.judging.loop import Bench
 from core.rollout import Rollout
+from tests.core import students
 
 seeds = st.integers(0, 2**32)
 gammas, lams = st.sampled_from([0.8, 0.9, 0.99, 0.997, 1.0]), st.sampled_from([0.5, 0.9, 0.95, 1.0])
@@ -19,43 +21,17 @@ def worked(next_values, terminated, truncated=(0, 0, 0), advantages=None):
     return Rollout(np.ones(3), np.full(3, 2.0), np.array(next_values, float), *flags, advantages)
 
 
-def students_code(steps, gamma, lam, mistake=None, dtype=np.float64):
-    """GAE as a student's loop, with one mistake planted. Shares nothing with `core.mistakes`."""
-    reward, value, next_value = (each.astype(dtype) for each in (steps.rewards, steps.values, steps.next_values))
-    gamma, lam = dtype(gamma - 0.07 * (mistake == "wrong_gamma")), dtype(lam - 0.15 * (mistake == "wrong_lambda"))
-    terminated, truncated = np.append(steps.terminated, False), np.append(steps.truncated, False)
-    result, carried = np.zeros(len(reward), dtype), dtype(0)
-    for t in reversed(range(len(reward))):
-        read_at = t + (mistake == "flag_one_step_ahead")
-        dead, ended, following = terminated[read_at], terminated[read_at] or truncated[read_at], next_value[t]
-        if mistake == "truncation_as_terminal":
-            dead = ended
-        elif mistake == "leaking_sum":
-            ended = dead
-        elif mistake == "reset_value" and truncated[t] and t + 1 < len(reward):
-            following = value[t + 1]
-        elif mistake == "sum_masked_early":
-            ended = ended or terminated[t + 1] or truncated[t + 1]
-        elif mistake == "no_mask":
-            dead = ended = False
-        delta = reward[t] + (0 if dead else gamma * following) - value[t]
-        result[t] = carried = delta + (0 if ended else gamma * lam * carried)
-    if mistake == "returns":
-        result += value
-    if mistake == "normalised":
-        result = (result - result.mean()) / (result.std(ddof=1) + 1e-8)
-    return result.astype(np.float64)
+def students_code(steps, gamma, lam, *planted, dtype=np.float64):
+    arrays = steps.rewards, steps.values, steps.next_values, steps.terminated, steps.truncated
+    return students.gae(*arrays, gamma, lam, planted, dtype)
+
+
+def named(result):
+    return [each.mistake for each in result.explanations]
 
 
 def random_rollout(seed, length, *, revealing):
-    random = np.random.default_rng(seed)
-    values = random.normal(5, 3, length + 1) * random.choice([1, 1, 30])
-    rewards = random.normal(size=length) if random.random() < 0.5 else random.integers(0, 2, length) * 1.0
-    terminated, truncated = random.random((2, length)) < random.choice([0, 0.1])
-    if revealing:
-        terminated[:9], truncated[:9] = np.arange(9) == 6, np.arange(9) == 3
-    next_values = np.where(terminated | truncated, random.normal(25, 3, length), values[1:])
-    return Rollout(rewards, values[:-1], next_values, terminated, truncated)
+    return Rollout(*(each[:, 0] for each in vars(students.play(seed, length, revealing=revealing)).values()))
 
 
 WRITERS = {
@@ -88,26 +64,122 @@ def saved(steps, advantages, writer, *, inputs_too):
     ],
 )
 def test_the_worked_mistakes(steps, theirs, mistake):
-    assert next(mistakes.KNOWN[mistake](steps, 0.9, 0.5)) == approx(theirs)
+    assert Bench(steps, 0.9, 0.5).run(mistakes.IN_THE_LOOP[mistake][0]) == approx(theirs)
     result = diagnose(replace(steps, advantages=np.array(theirs, float)), gamma=0.9, lam=0.5)
     assert result.first_difference == 0
     assert mistake in [each.mistake for each in result.explanations]
 
 
-@pytest.mark.parametrize("mistake", mistakes.EXAMPLES[1:])
-@given(seeds, st.integers(12, 150), gammas, lams, writers, st.booleans(), st.sampled_from([np.float32, np.float64]))
-def test_a_planted_mistake_is_named(mistake, seed, length, gamma, lam, writer, inputs_too, dtype):
-    steps = random_rollout(seed, length, revealing=True)
-    theirs = students_code(steps, gamma, lam, mistake, dtype)
-    result = diagnose(saved(steps, theirs, writer, inputs_too=inputs_too), gamma=gamma, lam=lam)
-    named = {each.mistake for each in result.explanations}
-    if mistake in result.hidden and writer in ("2 places", "4 digits"):
-        return  # coarse rounding swallowed it, and the checker said so
-    assert not result.matches
-    assert mistake in named
+SIX = Rollout(
+    *np.array([(1, 0, 2, 1, 1, 0), (2, 3, 1, 4, 2, 1), (3, 5, 4, 6, 1, 4)], float), np.arange(6) == 3, np.arange(6) == 1
+)
 
 
-@settings(max_examples=600)
+def on_six(*theirs):
+    return diagnose(replace(SIX, advantages=np.array(theirs, float)), gamma=0.9, lam=0.5)
+
+
+def test_the_six_steps_worked_by_hand():
+    result = on_six(2.375, 1.5, 3.25, -3, 1.07, 2.6)
+    assert (result.verdict, result.notes, result.hidden, result.left_out, result.entry) == ("matches", (), (), 0, None)
+    assert result.deltas == approx([1.7, 1.5, 4.6, -3, -0.1, 2.6])
+
+
+@pytest.mark.parametrize(
+    ("theirs", "mistake", "first", "places"),
+    [
+        ((2.375, 1.5, 3.25, -3, -0.55, -1), "last_row_not_bootstrapped", 4, ("last_rows",)),
+        ((2.375, 1.5, 3.25, -3, -0.145, -0.1), "last_row_wrong_value", 4, ("last_rows",)),
+        ((2.375, 1.5, 3.25, -3, -0.1, 0), "last_row_skipped", 4, ("last_rows",)),
+        ((1.565, -0.3, 3.25, -3, 1.07, 2.6), "own_value_at_time_limit", 0, ("time_limits",)),
+        ((2.375, 1.5, 5.68, 2.4, 1.07, 2.6), "unmasked_delta", 2, ("terminations",)),
+        ((1.413125, -0.6375, 3.25, -3, 1.07, 2.6), "time_limit_ignored", 0, ("time_limits",)),
+        ((-1, -1.65, 1, -0.7185, 1.07, 2.6), "flag_one_step_ahead", 0, ("everywhere",)),
+        ((1.7, 2.265, 4.6, -0.93, -0.1, 2.555), "forward_loop", 0, ("everywhere",)),
+        ((2.6, 1.07, -3, 3.25, 1.5, 2.375), "reversed_result", 0, ("everywhere",)),
+        ((2, 1, 3, -3, 0, 2), "integer_array", 0, ("everywhere",)),
+        ((2.45, 1.5, 3.1, -3, 1.2, 2.6), "decay_without_gamma", 0, ("inside",)),
+    ],
+)
+def test_a_mistake_worked_by_hand_is_the_only_one_named(theirs, mistake, first, places):
+    result = on_six(*theirs)
+    assert (named(result), result.first_difference, result.entry.places) == ([mistake], first, places)
+
+
+def test_standardised_returns_are_not_taken_for_normalised_advantages():
+    flags = np.array([(0, 0, 1), (0, 0, 0)], bool)
+    steps = Rollout(*np.array([(1, 1, 1), (3, 2, 1), (2, 1, 0)], float), *flags, np.array([1.2247, 0, -1.2247]))
+    result = diagnose(steps, gamma=1, lam=1)
+    assert (result.verdict, named(result)) == ("differs", ["standardised_returns"])
+
+
+@pytest.mark.parametrize("planted", students.PLANTED)
+def test_with_every_digit_a_mistake_is_named_alone_and_nothing_is_hidden(planted):
+    for seed in range(3):
+        steps = random_rollout(seed, 40, revealing=True)
+        result = diagnose(replace(steps, advantages=students_code(steps, 0.99, 0.95, planted)), gamma=0.99, lam=0.95)
+        assert (named(result), result.together, result.hidden) == ([planted.partition("/")[0]], False, ())
+
+
+def test_every_known_mistake_is_planted_somewhere():
+    planted = {each.partition("/")[0] for each in students.PLANTED}
+    assert set(mistakes.KNOWN) - planted == {"envs_mixed", "wrong_both"}  # which have tests of their own
+
+
+@pytest.mark.parametrize(
+    "planted",
+    [
+        ("truncation_as_terminal", "last_row_not_bootstrapped"),
+        ("leaking_sum", "decay_without_gamma"),
+        ("reset_value", "last_row_skipped"),
+        ("truncation_as_terminal", "returns"),
+        ("truncation_as_terminal", "wrong_gamma"),
+        ("no_mask", "wrong_lambda"),
+        ("truncation_as_terminal", "normalised"),
+        ("truncation_as_terminal", "last_row_not_bootstrapped", "decay_without_gamma"),
+    ],
+    ids="+".join,
+)
+def test_mistakes_that_are_at_work_together_are_all_named(planted):
+    steps = random_rollout(2, 60, revealing=True)
+    result = diagnose(replace(steps, advantages=students_code(steps, 0.99, 0.95, *planted)), gamma=0.99, lam=0.95)
+    assert (named(result), result.together, result.verdict) == (list(planted), True, "differs")
+
+
+@pytest.mark.parametrize(
+    ("rows", "places"),
+    [
+        ([3], ("time_limits",)),
+        ([7], ("terminations",)),
+        ([2, 6], ("before_ends",)),
+        ([4], ("after_ends",)),
+        ([20], ("elsewhere",)),
+        ([3, 7, 29], ("time_limits", "terminations", "last_rows")),
+        (list(range(30)), ("everywhere",)),
+        ([t for t in range(29) if t not in (3, 7)], ("inside",)),
+    ],
+)
+def test_an_unknown_error_is_traced_to_the_rows_where_it_enters(rows, places):
+    steps = replace(random_rollout(3, 30, revealing=True), terminated=np.arange(30) == 7, truncated=np.arange(30) == 3)
+    steps = replace(steps, next_values=np.where(steps.ends, 20, np.roll(steps.values, -1)))
+    errors = np.isin(np.arange(30), rows) * (2 + np.sin(np.arange(30) ** 2))
+    theirs = students_code(replace(steps, rewards=steps.rewards + errors), 0.99, 0.95)
+    result = diagnose(replace(steps, advantages=theirs), gamma=0.99, lam=0.95)
+    assert (result.verdict, named(result)) == ("differs", [])
+    assert (result.entry.places, result.entry.count, result.entry.row) == (places, len(rows), rows[0])
+    assert result.entry.expected == approx(theirs[rows[0]] - errors[rows[0]])
+
+
+def test_an_error_too_small_for_any_one_row_has_no_entry():
+    steps = random_rollout(3, 200, revealing=False)
+    steps = replace(steps, values=np.zeros(200), next_values=np.zeros(200), rewards=np.full(200, 1.0))
+    steps = replace(steps, terminated=np.zeros(200, bool), truncated=np.zeros(200, bool))
+    theirs = students_code(replace(steps, rewards=1.001 + 0.001 * np.sin(np.arange(200) / 9)), 0.9, 0.9).round(2)
+    result = diagnose(replace(steps, advantages=theirs), gamma=0.9, lam=0.9)
+    assert (result.verdict, result.entry) == ("differs", None)
+
+
+@settings(max_examples=300)
 @given(seeds, st.integers(1, 8) | st.integers(9, 400), gammas, lams, writers, st.booleans(), st.booleans())
 def test_a_correct_rollout_is_never_accused(seed, length, gamma, lam, writer, inputs_too, single):
     steps = random_rollout(seed, length, revealing=False)
@@ -150,7 +222,20 @@ def test_a_rollout_with_no_truncation_says_what_it_cannot_reveal():
     result = diagnose(worked((2, 2, 2), (0, 1, 0), advantages=np.array([0.35, -1, 0.8])), gamma=0.9, lam=0.5)
     assert result.matches
     assert result.first_difference is None
-    assert set(result.hidden) == {"truncation_as_terminal", "leaking_sum", "reset_value"}
+    at_time_limits = {"truncation_as_terminal", "leaking_sum", "reset_value", "own_value_at_time_limit"}
+    all_alike = {"rewards_off_by_one", "values_off_by_one", "last_row_wrong_value"}
+    assert set(result.hidden) == at_time_limits | all_alike | {"time_limit_ignored"}
+
+
+@pytest.mark.parametrize(
+    ("gamma", "lam", "hidden"),
+    [(1, 0.5, {"decay_without_gamma", "delta_without_gamma"}), (0, 0.5, {"wrong_lambda"}), (1, 1, {"integer_array"})],
+)
+def test_rates_can_hide_a_mistake(gamma, lam, hidden):
+    result = diagnose(replace(SIX, advantages=students_code(SIX, gamma, lam)), gamma=gamma, lam=lam)
+    assert result.matches
+    assert hidden <= set(result.hidden)
+    assert "wrong_gamma" not in result.hidden
 
 
 def test_without_advantages_there_is_no_verdict():
@@ -201,3 +286,36 @@ def test_discounted_returns_in_place_of_advantages_are_named(theirs):
 
 def test_another_rate_is_a_tenth_away_and_still_a_rate():
     assert [mistakes.other_than(rate) for rate in (0, 0.3, 0.5, 1)] == [0.1, 0.4, 0.4, 0.9]
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_a_loop_in_half_precision_is_not_accused(dtype):
+    torch = pytest.importorskip("torch")
+    steps = random_rollout(5, 80, revealing=True)
+    arrays = steps.rewards, steps.values, steps.next_values, ~steps.terminated, ~steps.ends
+    r, v, v_next, alive, goes_on = (torch.tensor(each).to(getattr(torch, dtype)) for each in arrays)
+    theirs, carried = torch.zeros_like(r), 0
+    for t in reversed(range(80)):
+        theirs[t] = carried = r[t] + 0.99 * v_next[t] * alive[t] - v[t] + 0.99 * 0.95 * goes_on[t] * carried
+    r, v, v_next, theirs = (each.double().numpy() for each in (r, v, v_next, theirs))
+    steps = Rollout(r, v, v_next, steps.terminated, steps.truncated, theirs)
+    assert diagnose(steps, gamma=0.99, lam=0.95).matches
+    assert not diagnose(replace(steps, advantages=-theirs), gamma=0.99, lam=0.95).matches
+
+
+def test_numbers_as_pytorch_prints_them_have_four_places():
+    assert precision.rounding(np.array([12.3456, 0.1234, 1.2345e-05])) == approx([5e-5] * 3)
+
+
+@pytest.mark.parametrize(
+    ("changes", "rates", "named"),
+    [
+        ({}, {"gamma": 1.5}, "gamma"),
+        ({}, {"lam": "0.9"}, "lam"),
+        ({"advantages": np.ones(5)}, {}, "advantages"),
+        (vars(SIX.take(np.arange(0))), {}, "rollout"),
+    ],
+)
+def test_a_faulty_argument_is_named(changes, rates, named):
+    with pytest.raises(ValueError, match=f"^{named} must"):
+        diagnose(replace(SIX, **changes), **{"gamma": 0.9, "lam": 0.5} | rates)

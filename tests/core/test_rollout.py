@@ -69,6 +69,32 @@ FORMS = {
     "chinese keyboard": CLEAN.replace(",", "，"),
     "numpy": saved_by_numpy(delimiter=",", header=HEADER),
     "numpy with spaces": saved_by_numpy(header=HEADER.replace(",", " ")),
+    "print(df)": FRAME.to_string(),
+    "print(df) with its size": FRAME.to_string(show_dimensions=True),
+    "print(df) with no index": FRAME.to_string(index=False),
+    "a comment of as many words as columns": CLEAN.replace(",", " ") + "# that is all for now",
+    "lists of one": FRAME.map(lambda cell: [cell]).to_csv(),
+    "numpy scalars": FRAME.astype(object).map(lambda cell: repr(np.float32(cell))).to_csv(),
+    "numpy arrays": FRAME.map(lambda cell: repr(np.array([cell], np.float32))).to_csv(),
+    "tensors": FRAME.map(lambda cell: f"tensor({cell})").to_csv(),
+    "tensors in a graph": FRAME.map(lambda cell: f"tensor([{cell}], device='cuda:0', grad_fn=<AddBackward0>)").to_csv(),
+    "a column named gae": CLEAN.replace("advantage", "GAE"),
+    "gae beside advantage": FRAME.assign(gae=7)[["gae", *FRAME]].to_csv(),
+    "tianshou": CLEAN.replace(HEADER, "rew,v_s,v_s_,terminated,truncated,adv"),
+    "torchrl": FRAME.set_axis(
+        ["next.reward", "state_value", "next.state_value", "next.terminated", "next.truncated", "advantage"], axis=1
+    )
+    .assign(terminated=0, truncated=0, done=0)
+    .to_csv(),
+    "torchrl with no truncated": FRAME.set_axis(
+        ["next.reward", "state_value", "next.state_value", "next.terminated", "next.done", "advantage"], axis=1
+    )
+    .assign(**{"done": 0, "next.done": [0, 1, 1]})
+    .to_csv(),
+    "episode_starts beside both flags": FRAME.assign(episode_starts=[1, 0, 1]).to_csv(),
+    "the environment's name": FRAME.assign(env="CartPole-v1").to_csv(),
+    "a mask of allowed actions": FRAME.assign(mask="[1, 0]").to_csv(),
+    "a header on line 100": "\n" * 99 + CLEAN,
     "done beside terminated": FRAME.assign(done=[0, 1, 1]).drop(columns="truncated").to_csv(),
     "done beside truncated": FRAME.assign(done=[0, 1, 1]).drop(columns="terminated").to_csv(),
 }
@@ -116,7 +142,22 @@ def test_a_number_is_read_as_its_file_means_it(separator, cell, other, number):
         ("", "empty", {}),
         ("\n".join(ROWS), "no_header", {}),
         (HEADER, "no_rows", {}),
-        (b"PK\x03\x04\x00\x00\x08\x00\xff\xfe\x81", "not_text", {}),
+        (b"PK\x03\x04\x00\x00\x08\x00\xff\xfe\x81", "broken_archive", {}),
+        (b"\x93NUMPY\x01\x00\x81\x00", "not_text", {}),
+        (CLEAN.replace(",3.5", ",NaN"), "nan_advantage", {"row": 3}),
+        (CLEAN.replace(",3.5", ",tensor(nan)"), "nan_advantage", {"row": 3}),
+        (CLEAN.replace(",3.5", ",inf"), "bad_number", {"row": 3, "column": "advantage"}),
+        (CLEAN.replace("5.25", "1e30"), "bad_number", {"row": 3}),
+        (CLEAN.replace("5.25", "[1. 2.]"), "bad_number", {"cell": "[1. 2.]"}),
+        (CLEAN.replace("5.25", "x" * 99), "bad_number", {"cell": "x" * 40}),
+        (CLEAN.replace("2,2,1,0", "2,2,,0"), "empty_cell", {"row": 4, "column": "terminated"}),
+        (CLEAN.replace("2,2,1,0", "2,2,0.5,0"), "bad_flag", {"cell": "0.5"}),
+        (CLEAN.replace("terminated,truncated", "a,b"), "missing_flags", {"columns": "terminated, truncated"}),
+        (pd.concat([FRAME] * 30, ignore_index=True).to_string(max_rows=10), "shortened", {"row": 7}),
+        (FRAME.to_string(max_cols=4), "shortened", {"row": 1}),
+        (FRAME.to_string(line_width=40), "shortened", {"row": 1}),
+        ("\n" * 100 + CLEAN, "no_header", {}),
+        ("reward,value,masks,advantage\n1,2,1,0\n1,2,0,0", "missing_flags", {}),
         (CLEAN.replace("advantage", "Values"), "repeated_column", {"column": "value"}),
         (CLEAN.replace("reward", "score"), "missing_columns", {"columns": "reward"}),
         (CLEAN.replace("truncated", "other"), "missing_flags", {"columns": "truncated"}),
@@ -163,6 +204,22 @@ def test_the_limits():
         read(rows(200_001))
     with pytest.raises(RolloutError, match="larger than 20 MB"):
         read(b"x" * (20 * 2**20 + 1))
+    with pytest.raises(RolloutError, match="no line names"):
+        read(b"1" * (20 * 2**20))
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "named"),
+    [
+        (io.StringIO(CLEAN), {}, "source"),
+        (CLEAN.encode(), {}, "source"),
+        ("rollout.csv", {"layout": "SB3"}, "layout"),
+        ("rollout.csv", {"done_means": "end"}, "done_means"),
+    ],
+)
+def test_a_faulty_argument_is_named(source, options, named):
+    with pytest.raises(ValueError, match=f"^{named} must be"):
+        rollout.read(source, **options)
 
 
 @given(st.lists(st.floats(-1e20, 1e20), min_size=1, max_size=20))

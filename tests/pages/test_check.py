@@ -1,11 +1,20 @@
-import numpy as np
+import html
+import re
+
 import pytest
 
-from core import mistakes, rollout
-from pages.text import catalogue
+from core import mistakes
+from core.judging import advice, doubts, entry
+from pages.check import intake
+from pages.text import LANGUAGES, catalogue
+from tests.core import students
+from tests.harness import ROOT
 from tests.pages.driver import visit
 
 HEADER = "reward,value,next_value,terminated,truncated,advantage\n"
+RIGHT = HEADER + "1,2,2,0,0,2.375\n1,2,5,0,1,3.5\n1,2,2,1,0,-1\n"
+RETURNS = HEADER + "1,2,2,0,0,4.375\n1,2,5,0,1,5.5\n1,2,2,1,0,1\n"
+LONE_DONE = "reward,value,next_value,done,advantage\n1,2,3,0,0.35\n0,3,1,0,-3\n2,1,4,1,4.06\n1,4,2,0,-1.2\n"
 LEAKING = HEADER + "1,2,2,0,0,2.1725\n1,2,5,0,1,3.05\n1,2,2,1,0,-1\n"
 
 
@@ -13,16 +22,26 @@ def pasted(text, link="/check?gamma=0.9&lam=0.5"):
     return visit(link).type("pasted", text).type("source", "paste")
 
 
-def upload(screen, text, name="mine.csv"):
-    screen.file_uploader[0].set_value((name, text.encode(), "text/csv"))
+def upload_all(screen, files):
+    contents = {name: each.encode() if isinstance(each, str) else each.getvalue() for name, each in files.items()}
+    screen.file_uploader[0].set_value([(name, content, "text/csv") for name, content in contents.items()])
     return screen.run()
+
+
+def upload(screen, content, name="mine.csv"):
+    return upload_all(screen, {name: content})
+
+
+def marks(screen):
+    rows = re.findall(r"<tr>(.*?)</tr>", "".join(each.proto.body for each in screen.get("html")))
+    return [[html.unescape(cell) for cell in re.findall(r"<td>([^<]*)</td>", row)] for row in rows[1:]]
 
 
 @pytest.mark.parametrize("name", mistakes.EXAMPLES[1:])
 def test_an_example_is_named_and_its_fix_shown(name):
     app = visit(f"/check?example={name}")
     assert "One mistake" in app.error[0].value
-    assert app.code[0].value == catalogue("en")[f"check.fix.{name}"]
+    assert app.code[0].value == advice.fix(name)
 
 
 def test_pasted_data_is_diagnosed_and_stays_out_of_the_link_and_other_sessions():
@@ -57,7 +76,7 @@ def test_a_bad_cell_is_named_in_the_visitors_language():
 
 def test_a_lone_done_is_asked_about():
     app = pasted("reward,value,next_value,done,advantage\n1,2,5,1,3.5\n")
-    assert "cannot tell a real end" in app.warning[0].value
+    assert "uses in three ways" in app.warning[0].value
     assert not app.readout
     app.pills[0].set_value("truncated")
     assert "matches" in app.run().success[0].value
@@ -90,11 +109,106 @@ def test_an_upload_survives_another_page_and_its_reset():
 def test_the_verdict_and_the_snippet_name_the_file_and_its_name_stays_text():
     app = upload(visit("/check?show=data"), LEAKING, "it's *[a](b)*.csv")
     assert app.error[0].value.startswith("Your file `it's *[a](b)*.csv`")
-    assert """read_csv("it's *[a](b)*.csv")""" in app.code[-1].value
+    assert """read("it's *[a](b)*.csv")""" in app.code[-1].value
 
 
-def test_the_writing_snippet_makes_a_file_that_reads_back(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    steps = mistakes.example("right", gamma=0.9, lam=0.5)
-    exec(catalogue("en")["check.writer"], dict(vars(steps)))
-    assert np.array_equal(list(rollout.read_csv("rollout.csv").columns().values()), list(steps.columns().values()))
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_finding_has_its_words(language):
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "core").glob("[fj]*/*.py"))
+    notes = set(re.findall(r'(?:Note|noting|but|trusting|with_seams)\(\s*"(\w+)"', source))
+    notes |= {"sb3", "cleanrl", "no_final_value"}
+    can_hide = (*mistakes.IN_THE_LOOP, "integer_array", "wrong_gamma", "wrong_lambda")
+    keys = {
+        *(f"note.{kind}.{part}" for kind in notes for part in ("short", "long")),
+        *(f"doubt.{kind}.{part}" for kind in doubts.KINDS for part in ("short", "how")),
+        *(f"mistake.{name}.{part}" for name in mistakes.KNOWN for part in ("name", "why")),
+        *(f"mistake.{name}.needs" for name in can_hide),
+        *(f"enters.{place}" for place in entry.PLACES),
+    }
+    assert len(notes) > 10
+    assert {f"check.{key}" for key in keys} - catalogue(language).keys() == set()
+    assert (advice.MISTAKES.keys(), advice.PLACES.keys()) == (set(mistakes.KNOWN), set(entry.PLACES))
+
+
+def test_right_code_that_shares_a_mistakes_numbers_gets_both_readings_and_no_red_verdict():
+    app = pasted(HEADER + "1,2,3,0,0,2.375\n4.5,3,5,0,1,1.5\n2,1,4,1,0,1\n")
+    assert not app.error
+    assert "two readings" in app.warning[0].value
+    assert "At step 1 your file has the reward 4.5. If the environment paid 0 there, your code is right" in app.prose
+    assert app.prose.index("your code is right") < app.prose.index("Otherwise: a time limit taken as terminal")
+
+
+def test_other_rates_are_taken_over_with_one_press():
+    app = pasted(RIGHT, "/check?gamma=0.9&lam=0.8")
+    assert "λ = 0.5 in place of" in app.warning[0].value
+    assert "matches" in app.press("use_rates").success[0].value
+    assert app.query["lam"] == "0.5"
+
+
+def test_a_done_that_marks_first_steps_is_read_so_once_that_is_said():
+    app = pasted(LONE_DONE)
+    app.pills[0].set_value("first")
+    assert "**matches** on the 3 steps that can be judged" in app.run().success[0].value
+    assert "cannot show how time limits are handled" in app.prose
+    assert "not judged" in app.frames()[3][1]
+
+
+def test_the_fix_for_first_step_flags_reads_them_one_step_ahead():
+    played = students.play(1, 30, 2, revealing=True, time_limits=False)
+    played.terminated[3, 0] = False
+    played.next_values[3, 0] = played.values[4, 0]
+    theirs = students.advantages(played, 0.99, 0.95, "leaking_sum/always")
+    app = upload(visit("/check"), students.saved("sb3", played, theirs), "rollout.npz")
+    assert "first differs at **step 0 of environment 0**" in app.error[0].value
+    assert "Stable-Baselines3’s layout" in app.error[0].value
+    assert "episode_starts[t + 1]" in app.code[0].value
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_an_unknown_error_is_placed_and_worked_out(language):
+    app = pasted(RIGHT.replace("2.375", "2.15").replace("3.5", "3"), f"/check?gamma=0.9&lam=0.5&lang={language}")
+    said = {
+        "en": ("enters **at time limits**", "At step 1 it gives 3.5, and you have 3."),
+        "zh": ("**截断处**", "给出 3.5"),
+    }
+    assert said[language][0] in app.error[0].value
+    assert said[language][1] in app.prose
+
+
+def test_a_window_in_which_every_row_is_masked_still_draws():
+    rows = ["1,2,2,1,0,-1,1", *["nan,nan,nan,0,0,nan,0"] * 150]
+    app = pasted("\n".join([HEADER.strip() + ",mask", *rows]))
+    assert "masked rows skipped (150)" in app.success[0].value
+    assert "not judged" in app.slide("window", 100).readout
+
+
+CLASS = {"b.csv": RETURNS, "a.csv": RIGHT, "<b>=c.csv": "nothing", "d.csv": LONE_DONE}
+
+
+def test_a_class_gets_a_row_for_each_file_and_one_can_be_opened():
+    app = upload_all(visit("/check?gamma=0.9&lam=0.5"), CLASS)
+    assert app.info[0].value.startswith("**1 of 4** files match, with γ = 0.9 and λ = 0.5")
+    assert [row[:4] for row in marks(app)] == [
+        ["<b>=c.csv", "unreadable", "", ""],
+        ["a.csv", "matches", "", ""],
+        ["b.csv", "differs", "returns in place of advantages", "0"],
+        ["d.csv", "unreadable", "", ""],
+    ]
+    app.pills[0].set_value("first")
+    assert [row[1] for row in marks(app.run())] == ["unreadable", "matches", "differs", "matches"]
+    assert marks(app.type("lam", "0.6"))[1][1] == "undecided"
+
+    app.type("lam", "0.5").selectbox[0].set_value(2)
+    assert app.run().error[0].value.startswith("Your file `b.csv` first differs")
+    assert "matches" in upload(app, RIGHT).success[0].value
+
+
+@pytest.mark.parametrize(("limit", "size"), [("MOST_FILES", 3), ("MOST_CLASS_BYTES", 200), ("MOST_CLASS_ROWS", 5)])
+def test_too_large_a_class_is_refused(monkeypatch, limit, size):
+    monkeypatch.setattr(intake, limit, size)
+    assert "Upload it in parts" in upload_all(visit("/check"), CLASS).error[0].value
+
+
+def test_an_arrays_name_stays_text():
+    file = students.as_npz(**{"[rewards]": [["a"]], "values": [1.0]})
+    assert upload(visit("/check"), file).error[0].value.startswith("The array `[rewards]` does not hold")
