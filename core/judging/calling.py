@@ -3,6 +3,7 @@
 import inspect
 import sys
 import traceback
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -49,7 +50,7 @@ def call(gae: Function, case: Case, style: Style) -> Floats:
     arrays: list[np.ndarray] = [*numbers, steps.terminated.astype(style.flags), steps.truncated.astype(style.flags)]
     arguments = dict(zip(ARGUMENTS, (*map(style.pack, arrays), case.gamma, case.lam), strict=True))
     try:
-        with np.errstate(all="ignore"):
+        with warnings.catch_warnings(action="ignore"):  # most would be about a style that it was not written for
             result = gae(**arguments) if _takes_them_by_name(gae) else gae(*arguments.values())
     except Exception as error:
         raise NoResult(f"It raised {_described(error)}") from error
