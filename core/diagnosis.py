@@ -82,8 +82,7 @@ class _Attempt:
             return None
         if not strict.differs.any():
             return strict
-        enough_to_fit = strict.judged.sum() >= search.FEWEST_FOR_SEVERAL
-        return None if (search.alone if enough_to_fit else search.in_the_loop)(strict) else loose
+        return None if search.beyond_luck(strict) else loose
 
     def reread(self, reading: Reading | None) -> list["_Attempt"]:
         return [replace(self, reading=reading)] if reading else []
@@ -120,11 +119,14 @@ def _not_matching(rollout: Rollout, attempts: list[_Attempt]) -> Diagnosis:
     attempts = sorted(attempts, key=lambda attempt: attempt.comparisons[-1].wrong_rows.mean() > 0.5)[:3]
     excused = next((each for each in _excuses(attempts) if each.match), None)
     likeliest = attempts[0]
-    attempts += likeliest.reread(conventions.with_marked_seams(likeliest.reading, likeliest.comparisons[-1].wrong_rows))
+    wrong_rows = likeliest.comparisons[-1].wrong_rows
+    attempts += likeliest.reread(conventions.with_marked_seams(likeliest.reading, wrong_rows))
+    cut_off = likeliest.reread(conventions.as_cut_off(likeliest.reading, wrong_rows))
 
-    # Rows that right code can account for are blamed only on a mistake that has no number to fit.
-    for find in (search.in_the_loop,) if excused else (search.alone, search.together):
-        for attempt in attempts:
+    # Rows that right code can account for are blamed only on mistakes that have no number to fit.
+    alone = search.in_the_loop if excused else search.alone
+    for find, among in ((alone, attempts), (search.together, attempts), (alone, cut_off)):
+        for attempt in among:
             for numbers in attempt.comparisons:
                 if numbers.differs.any() and (found := find(numbers)):
                     return _judged(rollout, attempt, numbers, found, together=find is search.together)

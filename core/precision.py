@@ -5,21 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import gae
-from .common.arrays import Floats
+from .common.arrays import Flags, Floats
 from .steps import Rollout
 
 FLOAT32 = float(np.finfo(np.float32).eps)
 MOST_DIGITS = 9
 
 
-def _is_whole(scaled: Floats) -> bool:
+def _are_whole(scaled: Floats) -> Flags:
     # Rounding a float32 leaves dust: 0.35 is written as 0.3499999940395355.
-    return bool((np.abs(scaled - scaled.round()) <= FLOAT32 * np.abs(scaled)).all())
+    return np.abs(scaled - scaled.round()) <= FLOAT32 * np.abs(scaled)
 
 
 def decimals(column: Floats) -> int:
     """The fewest decimal places that can write every number."""
-    return next((places for places in range(MOST_DIGITS) if _is_whole(column * 10.0**places)), MOST_DIGITS)
+    powers = 10.0 ** np.arange(MOST_DIGITS)
+    # The first few numbers rule out most counts at once.
+    possible = np.flatnonzero(_are_whole(powers[:, None] * column[:16]).all(axis=1))
+    return next((int(places) for places in possible if _are_whole(column * powers[places]).all()), MOST_DIGITS)
 
 
 def _magnitudes(column: Floats) -> Floats:
@@ -40,15 +43,13 @@ def rounding(column: Floats) -> Floats:
     return np.maximum(10.0 ** -max(places, 1), by_digits) / 2
 
 
-def arithmetic(values: Floats, theirs: Floats) -> float:
-    """The relative error of one step of the loop. Long numbers that all fit 16 bits were worked out in 16 bits."""
-    both = np.concatenate([values, theirs])
-    if len(theirs) >= 8 and min(decimals(values), decimals(theirs)) >= 4:
-        for bits in (8, 11):  # bfloat16 and float16
-            scaled = np.frexp(both)[0] * 2**bits
-            if np.abs(scaled - scaled.round()).max() < 1e-3:
-                return 2.0 ** (1 - bits)
-    return 4 * FLOAT32
+def half_precision(column: Floats) -> float:
+    """The epsilon of bfloat16 or float16, if these long numbers all fit it, and otherwise 0."""
+    fractions = np.frexp(column)[0]
+    for bits in (8, 11):
+        if np.abs(fractions * 2**bits - (fractions * 2**bits).round()).max() < 1e-3:
+            return 2.0 ** (1 - bits) * (len(column) >= 8 and decimals(column) >= 4)
+    return 0.0
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,20 @@ def _widest_nearby(errors: Floats) -> Floats:
 
 
 def slacks(steps: Rollout, theirs: Floats, right: Floats, *, gamma: float, lam: float) -> list[Slack]:
-    """The strictest first. There are two if short inputs, such as 2.25, may be either exact or rounded."""
+    """The strictest first. A critic that ran in 16 bits may or may not have taken the loop with it."""
+    found = _slacks(steps, theirs, right, gamma, lam, relative=4 * FLOAT32)
+    if epsilon := half_precision(steps.values):
+        relative = epsilon if half_precision(theirs) else epsilon / 2  # or only γ V(s′) was rounded
+        return [found[0], _slacks(steps, theirs, right, gamma, lam, relative=relative)[-1]]
+    return found
+
+
+def _slacks(steps: Rollout, theirs: Floats, right: Floats, gamma: float, lam: float, relative: float) -> list[Slack]:
+    """There are two if short inputs, such as 2.25, may be either exact or rounded."""
     decays, endless = gamma * lam * steps.goes_on, np.full(len(steps), gamma * lam)
     v_next = steps.next_values * ~steps.terminated
     sizes = np.abs(steps.rewards) + np.abs(steps.values) + np.abs(v_next) + np.abs(right)
-    relative, written = arithmetic(steps.values, theirs), rounding(theirs)
+    written = rounding(theirs)
     own = written + gae.discounted_sums(relative * sizes + written * steps.trusted, decays)
     any_sum = gae.discounted_sums(relative * (sizes + np.abs(theirs)) + written * steps.trusted, endless)
     exact = Slack(own, written + any_sum, 2 * _widest_nearby(written) + _widest_nearby(any_sum))

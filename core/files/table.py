@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from itertools import islice
+from operator import itemgetter
 
 import numpy as np
 from charset_normalizer import from_bytes
@@ -68,13 +69,13 @@ def _find_header(text: str) -> tuple[int, str, list[str]]:
 
 def _rows(
     text: str, header_line: int, separator: str, header: list[str], positions: dict[str, int]
-) -> tuple[list[list[str]], list[int]]:
+) -> tuple[list[tuple[str, ...]], list[int]]:
     """The known cells of each data row, and the line of the file that the row is on."""
     body = islice(io.StringIO(text, newline=None), header_line, None)
     reader = csv.reader(map(str.strip, body) if separator == " " else body, delimiter=separator, skipinitialspace=True)
     width = max(position for position, heading in enumerate(header, 1) if heading.strip())
-    used, indexed = list(positions.values()), None
-    rows: list[list[str]] = []
+    pick, last_used, indexed = itemgetter(*positions.values()), max(positions.values()), None
+    rows: list[tuple[str, ...]] = []
     lines: list[int] = []
     try:
         for row in reader:
@@ -87,14 +88,14 @@ def _rows(
                 raise RolloutError("shortened", row=line)
             if indexed is None:  # print(df) gives its index no heading
                 indexed = separator == " " and len(row) == width + 1 and row[0].isdigit()
-            data = row[indexed:]
-            if len(data) != width and (len(data) <= max(used) or "".join(data[width:]).strip()):
+            data = row[1:] if indexed else row
+            if len(data) != width and (len(data) <= last_used or "".join(data[width:]).strip()):
                 if FOOTER.match(row[0]):
                     continue
                 raise RolloutError("row_length", row=line, found=len(data), expected=width)
             if len(rows) == MOST_ROWS:
                 raise RolloutError("too_many_rows", rows=f"{MOST_ROWS:,}")
-            rows.append([data[position] for position in used])
+            rows.append(pick(data))
             lines.append(line)
     except csv.Error:
         raise RolloutError("broken_row", row=lines[-1] + 1 if lines else header_line + 1) from None

@@ -122,6 +122,8 @@ def _scaled(numbers: Comparison) -> list[str]:
     if np.unique(numbers.theirs[numbers.judged]).size < FEWEST_TO_FIT:
         return []
     scale, shift = scale_and_shift(numbers, numbers.judged)
-    if abs(scale) < 1e-9 or (undone := numbers.unscaled(scale, shift)).wrong_rows.any() or undone.differs.any():
+    if abs(scale) < 1e-9 or not numbers.unscaled(1, 0).differs.any():  # a fit's wider slack would pass them as they are
+        return []
+    if (undone := numbers.unscaled(scale, shift)).wrong_rows.any() or undone.differs.any():
         return []
     return ["normalised" if scale > 0 and looks_normalised(numbers.theirs) else "rescaled"]

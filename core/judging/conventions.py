@@ -10,7 +10,12 @@ from ..common.arrays import Flags, Floats, Ints
 from ..steps import Rollout, following, last_of_each, preceding, stretch_of
 
 MOST_ENVS = 256  # that are guessed from the advantages alone
-LEFT_UNJUDGED = ("cut_off", "before_masked", "bootstrapped_ends")  # the notes that count trusted rows
+LEFT_UNJUDGED = (
+    "cut_off",
+    "before_masked",
+    "bootstrapped_ends",
+    "zero_at_time_limits",
+)  # the notes that count trusted rows
 CLEAR = 0.9  # the share of rows that must agree, for the values to show a layout
 
 
@@ -162,10 +167,13 @@ def _without(reading: Reading, skipped: Flags) -> Reading:
 def _reset_rows(steps: Rollout) -> Flags:
     """Gymnasium's vector environments spend the row after an end on the reset, which pays nothing and ends nothing."""
     after_ends = preceding(steps.ends, steps.last_rows, False)
-    first_rows = np.roll(steps.last_rows, 1) & (False if steps.starts is None else steps.starts)
+    # The end before an environment's first row is not in the file.
+    unused = False if steps.advantages is None else steps.advantages == 0
+    first_rows = np.roll(steps.last_rows, 1) & (unused if steps.starts is None else steps.starts)
     is_idle = (steps.rewards == 0) & ~steps.ends
     from_final_state = ~np.roll(breaks(steps) & steps.time_limits, 1) if after_ends.any() else True
-    return (after_ends | (first_rows & is_idle)) & (is_idle & from_final_state)[after_ends].all()
+    resets = (after_ends | (first_rows & is_idle)) & (is_idle & from_final_state)[after_ends].all()
+    return resets & (not resets.all())
 
 
 # Several environments, one after another
@@ -216,14 +224,27 @@ def may_be_cut_off(steps: Rollout) -> Flags:
     return steps.last_rows & ~steps.ends
 
 
+def as_cut_off(reading: Reading, wrong_rows: Flags) -> Reading | None:
+    cut_off = may_be_cut_off(reading.steps)
+    return reading.trusting("cut_off", cut_off) if (wrong_rows & cut_off).any() else None
+
+
 def trusting_the_wrong_rows(reading: Reading, wrong_rows: Flags) -> Reading | None:
     """A reading that leaves out every row that breaks the recursion, if right code can account for all of them."""
     steps, cut_off = reading.steps, may_be_cut_off(reading.steps)
     if not wrong_rows.any():
         return None
     if not (wrong_rows & ~cut_off).any():
-        return reading.trusting("cut_off", cut_off)
+        return as_cut_off(reading, wrong_rows)
+    # Code that does not keep the state that a time limit reached may give that step no advantage at all.
+    if steps.advantages is not None and not (wrong_rows & ~(steps.time_limits & (steps.advantages == 0))).any():
+        return reading.trusting("zero_at_time_limits", wrong_rows)
+    return _unseen(reading, wrong_rows)
 
+
+def _unseen(reading: Reading, wrong_rows: Flags) -> Reading | None:
+    """Seams and time limits that the file's own columns could not have shown."""
+    steps, cut_off = reading.steps, may_be_cut_off(reading.steps)
     if steps.envs is None and (steps.linked or np.ptp(steps.values) == 0):  # the values cannot show a seam
         seams = _evenly_spaced(wrong_rows)
         if _is_even(seams) and seams[-1] and 3 * seams.sum() <= len(seams) and (wrong_rows & ~steps.ends)[:-1].any():

@@ -50,6 +50,14 @@ def alone(numbers: Comparison) -> list[Explanation]:
     return found
 
 
+def beyond_luck(numbers: Comparison) -> bool:
+    """Whether a mistake fits too exactly for rounding to have done it."""
+    if (np.abs(numbers.theirs - numbers.right) <= 5 * numbers.slack.right).all():  # they are written as briefly
+        return False
+    fitted = mistakes.RATES[:2] if numbers.judged.sum() >= FEWEST_FOR_SEVERAL else ()
+    return bool(in_the_loop(numbers) or any(_other_rates(numbers, name) for name in fitted))
+
+
 def _other_rates(numbers: Comparison, name: str) -> list[Explanation]:
     for other in _with_fitted_rates(numbers, name, numbers.judged):
         if (np.abs(other.theirs - other.right) <= np.maximum(other.slack.right, other.slack.wrong)).all():

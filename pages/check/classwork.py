@@ -17,11 +17,13 @@ from .settings import DONE, GAMMA, LAM, STEP
 
 STYLE = """<style>
 .marks-sheet { max-height: 60vh; overflow: auto; font-size: 0.9rem; }
-.marks-sheet table { width: 100%; min-width: 36rem; border-collapse: collapse; }
+.marks-sheet table { width: 100%; border-collapse: collapse; }
 .marks-sheet :is(th, td) { padding: 0.3rem 0.5rem; border-bottom: 1px solid #8884; text-align: start; }
 .marks-sheet td { vertical-align: top; }
 .marks-sheet td:first-child { overflow-wrap: anywhere; min-width: 7rem; }
 .marks-sheet td:nth-child(2) { font-weight: 600; white-space: nowrap; }
+.marks-sheet td:nth-child(3) { min-width: 8rem; }
+.marks-sheet td:last-child { min-width: 14rem; }
 </style>"""
 
 

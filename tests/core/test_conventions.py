@@ -324,3 +324,27 @@ def test_a_seam_marked_as_truncated_does_not_hide_a_time_limit_mistake():
 def test_a_match_does_not_count_marked_seams_as_time_limits():
     assert "truncation_as_terminal" in with_seams_marked(play(1, 20, 3, revealing=True, time_limits=False)).hidden
     assert with_seams_marked(play(1, 20, 3, revealing=True)).hidden == ()
+
+
+@pytest.mark.parametrize("layout", ["arrays", "stacked", "sb3"])
+def test_a_cut_does_not_hide_a_mistake_at_the_ends(layout):
+    played = play(1, 40, revealing=True, time_limits=False)
+    played.terminated[29] = False
+    result = judge(saved(layout, first_rows(played, 30), advantages(played, 0.99, 0.95, "leaking_sum/always")[:30]))
+    assert (result.verdict, named(result)[0], notes(result)["cut_off"]) == ("differs", "leaking_sum", 1)
+
+
+def test_two_mistakes_at_the_ends_are_not_excused_as_time_limits():
+    played, both = play(1, 30, 2, revealing=True, time_limits=False), ["last_row_skipped", "leaking_sum"]
+    theirs = advantages(played, 0.99, 0.95, "last_row_skipped", "leaking_sum/always")
+    assert named(judge(saved("cleanrl", played, theirs))) == both
+
+
+def test_a_time_limit_that_is_given_no_advantage_is_left_out():
+    rows = ["1,2,3,0,0,1.7", "0,3,5,0,1,0", "2,1,4,1,0,1"]
+    assert summary(by_hand(*rows)) == ("matches", {"zero_at_time_limits": 1}, 1)
+    assert not by_hand("1,2,3,0,0,1.7", "0,3,5,1,0,0", "2,1,4,1,0,1").matches
+
+
+def test_a_rollout_may_open_with_a_reset_row():
+    assert summary(by_hand("0,7,2,0,0,0", "1,2,3,0,0,0.35", "0,3,5,1,0,-3")) == ("matches", {"reset_rows": 1}, 1)

@@ -189,6 +189,25 @@ def test_a_correct_rollout_is_never_accused(seed, length, gamma, lam, writer, in
     assert not result.explanations
 
 
+@given(seeds, st.integers(1, 40), gammas, lams, st.integers(2, 4), st.sampled_from([1, 1e-2]))
+def test_inputs_that_were_rounded_more_than_the_advantages_are_no_mistake(seed, length, gamma, lam, places, spread):
+    steps = random_rollout(seed, length, revealing=False)
+    steps = replace(steps, values=20.123 + spread * steps.values, next_values=20.123 + spread * steps.next_values)
+    rounded = {name: getattr(steps, name).round(places) for name in ("rewards", "values", "next_values")}
+    assert diagnose(
+        replace(steps, **rounded, advantages=students_code(steps, gamma, lam)), gamma=gamma, lam=lam
+    ).matches
+
+
+def test_short_inputs_are_exact_only_beside_advantages_with_more_digits():
+    def two_steps(*theirs):
+        steps = Rollout(np.array([0.3, 1.2]), np.array([2.1, 6.4]), np.array([6.4, 7.3]), *np.zeros((2, 2), bool))
+        return diagnose(replace(steps, advantages=np.array(theirs)), gamma=0.99, lam=0.5)
+
+    assert "delta_without_gamma" in named(two_steps(5.6395, 2.1))
+    assert two_steps(5.6, 2.1).matches
+
+
 @given(seeds, st.integers(0, 39), st.sampled_from([0.01, -0.5]))
 def test_one_wrong_step_is_found_and_fits_no_mistake(seed, step, error):
     steps = random_rollout(seed, 40, revealing=True)
@@ -289,11 +308,13 @@ def test_another_rate_is_a_tenth_away_and_still_a_rate():
 
 
 @pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
-def test_a_loop_in_half_precision_is_not_accused(dtype):
+@pytest.mark.parametrize("critic_alone", [False, True])
+def test_a_loop_in_half_precision_is_not_accused(dtype, critic_alone):
     torch = pytest.importorskip("torch")
     steps = random_rollout(5, 80, revealing=True)
     arrays = steps.rewards, steps.values, steps.next_values, ~steps.terminated, ~steps.ends
     r, v, v_next, alive, goes_on = (torch.tensor(each).to(getattr(torch, dtype)) for each in arrays)
+    r, goes_on = (each.float() if critic_alone else each for each in (r, goes_on))
     theirs, carried = torch.zeros_like(r), 0
     for t in reversed(range(80)):
         theirs[t] = carried = r[t] + 0.99 * v_next[t] * alive[t] - v[t] + 0.99 * 0.95 * goes_on[t] * carried
