@@ -53,9 +53,9 @@ def checker(screen: Screen) -> None:
 def _lines_to_copy(screen: Screen) -> None:
     words = screen.words
     with st.expander(words("writing")):
-        for library, tab in zip(LIBRARIES, st.tabs([words(f"saving.{each}") for each in LIBRARIES]), strict=True):
-            tab.markdown(words(f"saving.{library}_how"))
-            tab.code(words(f"saver.{library}"), wrap_lines=True)
+        for library in LIBRARIES:
+            st.markdown(f"**{words(f'saving.{library}')}**\n\n{words(f'saving.{library}_how')}")
+            st.code(words(f"saver.{library}"), wrap_lines=True)
     with st.expander(words("testing")):
         st.markdown(words("testing_how"))
         st.code(words("tester", core=CORE), wrap_lines=True)

@@ -170,6 +170,13 @@ def test_an_unknown_error_is_traced_to_the_rows_where_it_enters(rows, places):
     assert result.entry.expected == approx(theirs[rows[0]] - errors[rows[0]])
 
 
+def test_a_mistake_too_small_for_any_one_row_is_named_by_its_sums():
+    steps = Rollout(np.ones(60), np.zeros(60), np.zeros(60), *np.zeros((2, 60), bool))
+    theirs = students_code(steps, 0.999, 0.9, "decay_without_gamma").round(2)
+    result = diagnose(replace(steps, advantages=theirs), gamma=0.999, lam=0.9)
+    assert (named(result)[0], result.entry) == ("decay_without_gamma", None)
+
+
 def test_an_error_too_small_for_any_one_row_has_no_entry():
     steps = random_rollout(3, 200, revealing=False)
     steps = replace(steps, values=np.zeros(200), next_values=np.zeros(200), rewards=np.full(200, 1.0))
@@ -322,6 +329,20 @@ def test_a_loop_in_half_precision_is_not_accused(dtype, critic_alone):
     steps = Rollout(r, v, v_next, steps.terminated, steps.truncated, theirs)
     assert diagnose(steps, gamma=0.99, lam=0.95).matches
     assert not diagnose(replace(steps, advantages=-theirs), gamma=0.99, lam=0.95).matches
+
+
+@pytest.mark.parametrize(
+    ("column", "epsilon"),
+    [
+        ([1 + 2**-7] * 8, 2**-7),
+        ([1 + 2**-10] * 8, 2**-10),
+        ([1 + 2**-12] * 8, 0),
+        ([1 + 2**-7] * 7, 0),
+        ([1.125] * 8, 0),
+    ],
+)
+def test_sixteen_bits_are_told_from_numbers_that_are_merely_short(column, epsilon):
+    assert precision.half_precision(np.array(column)) == epsilon
 
 
 def test_numbers_as_pytorch_prints_them_have_four_places():
