@@ -10,11 +10,11 @@ from . import gae, precision
 from .common import checks
 from .common.arrays import Flags, Floats
 from .common.checks import InputError
-from .judging import conventions, doubts, entry, search
+from .judging import conventions, doubts, entry, environments, excuses, search
 from .judging.comparison import Comparison
-from .judging.conventions import Reading
 from .judging.entry import Entry
 from .judging.loop import Bench
+from .judging.reading import Reading
 from .judging.search import Explanation
 from .judging.trial import check_function
 from .steps import Note, Rollout, stretch_of
@@ -110,18 +110,20 @@ def diagnose(rollout: Rollout, *, gamma: float, lam: float) -> Diagnosis:
 
 
 def _matching(rollout: Rollout, attempt: _Attempt, numbers: Comparison) -> Diagnosis:
-    for marked in attempt.reread(conventions.with_marked_seams(attempt.reading, numbers.differs)):
+    """Time limits that may be only seams must not count towards what the rollout could reveal."""
+    for marked in attempt.reread(environments.with_marked_seams(attempt.reading, numbers.differs)):
         attempt, numbers = marked, replace(numbers, bench=marked.comparisons[0].bench)
     return _judged(rollout, attempt, numbers)
 
 
 def _not_matching(rollout: Rollout, attempts: list[_Attempt]) -> Diagnosis:
+    """A known mistake comes before an excuse, which could otherwise cover for it."""
     attempts = sorted(attempts, key=lambda attempt: attempt.comparisons[-1].wrong_rows.mean() > 0.5)[:3]
     excused = next((each for each in _excuses(attempts) if each.match), None)
     likeliest = attempts[0]
     wrong_rows = likeliest.comparisons[-1].wrong_rows
-    attempts += likeliest.reread(conventions.with_marked_seams(likeliest.reading, wrong_rows))
-    cut_off = likeliest.reread(conventions.as_cut_off(likeliest.reading, wrong_rows))
+    attempts += likeliest.reread(environments.with_marked_seams(likeliest.reading, wrong_rows))
+    cut_off = likeliest.reread(excuses.as_cut_off(likeliest.reading, wrong_rows))
 
     # Rows that right code can account for are blamed only on mistakes that have no number to fit.
     alone = search.in_the_loop if excused else search.alone
@@ -134,6 +136,7 @@ def _not_matching(rollout: Rollout, attempts: list[_Attempt]) -> Diagnosis:
         return _matching(rollout, excused, excused.match)
     if found := _envs_mixed(likeliest):
         return _judged(rollout, likeliest, likeliest.comparisons[-1], found)
+    # Any other reading has to mend more rows than it could by chance.
     closest = min(attempts, key=lambda attempt: attempt.comparisons[-1].wrong_rows.sum() - 2 * (attempt is likeliest))
     return _judged(rollout, closest, closest.comparisons[-1])
 
@@ -141,7 +144,7 @@ def _not_matching(rollout: Rollout, attempts: list[_Attempt]) -> Diagnosis:
 def _excuses(attempts: list[_Attempt]) -> Iterator[_Attempt]:
     for attempt in attempts:
         for numbers in attempt.comparisons:
-            yield from attempt.reread(conventions.trusting_the_wrong_rows(attempt.reading, numbers.wrong_rows))
+            yield from attempt.reread(excuses.trusting_the_wrong_rows(attempt.reading, numbers.wrong_rows))
 
 
 def _envs_mixed(attempt: _Attempt) -> list[Explanation]:
@@ -161,7 +164,7 @@ def _right_values(rollout: Rollout, reading: Reading, gamma: float, lam: float) 
     deltas = np.where(steps.trusted, 0.0, steps.deltas(gamma=gamma))
 
     notes = [*steps.notes, *([Note(steps.layout)] if steps.layout != "steps" else [])]
-    counted = sum(note.count for note in notes if note.kind in conventions.LEFT_UNJUDGED)
+    counted = sum(note.count for note in notes if note.kind in excuses.LEFT_UNJUDGED)
     if steps.trusted.sum() > counted:
         notes.append(Note("no_final_value", int(steps.trusted.sum() - counted)))
     deltas, right, judged = (_in_place(rollout, reading, each) for each in (deltas, right, ~steps.trusted))

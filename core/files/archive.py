@@ -133,6 +133,6 @@ def _time_runs_across(grids: dict[str, Floats]) -> bool:
             np.isclose(next_values[:-1], each[1:], rtol=1e-4).sum() / max(each[1:].size, 1)
             for next_values, each in ((grids["next_value"], values), (grids["next_value"].T, values.T))
         )
-        return bool(across > down + 0.25)
+        return bool(across > down + 0.25) or rows == 1
     has_flags = grids.keys() & {"terminated", "truncated", "done", "episode_start"}
     return columns > 1 and (rows == 1 or not has_flags)

@@ -110,9 +110,11 @@ def wrong_numbers(
     ]
     if len(found) > 1:
         parts.append("These mistakes give your numbers together." if together else "Each of these gives your numbers.")
+    by_fix: dict[str, list[str]] = {}
     for each in found:
         what = MISTAKES[each.mistake][0].format(gamma=each.gamma, lam=each.lam)
-        parts.append(f"{each.mistake}: {what}\nThe fix:\n{_indented(fix(each.mistake))}")
+        by_fix.setdefault(fix(each.mistake), []).append(f"{each.mistake}: {what}")
+    parts += ["\n".join([*named, "The fix:", _indented(lines)]) for lines, named in by_fix.items()]
     if not found:
         where = f" The error enters {' and '.join(PLACES[each] for each in entry.places)}." if entry else ""
         parts.append(f"No known mistake gives your numbers.{where}\nThe loop should be:\n{_indented(LOOP)}")

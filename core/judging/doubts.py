@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from .. import mistakes
-from . import conventions
+from .. import mistakes, precision
 from .comparison import Comparison
+from .excuses import may_be_cut_off
+from .reading import breaks
 
 KINDS = (
     "bootstrap_in_reward",
@@ -25,7 +26,7 @@ def about(mistake: str, numbers: Comparison) -> str | None:
     if mistake == "truncation_as_terminal" and _reward_may_hold_the_bootstrap(numbers):
         return "bootstrap_in_reward"
     # Values that jump at the flag show that it marks an episode's last step.
-    if mistake == "flag_one_step_ahead" and not first_step_flags and not (conventions.breaks(steps) & steps.ends).any():
+    if mistake == "flag_one_step_ahead" and not first_step_flags and not (breaks(steps) & steps.ends).any():
         return "first_step_flags"
     if mistake == "flag_one_step_behind" and steps.layout == "cleanrl" and _final_flag_repeats_the_last(numbers):
         return "last_step_flags"
@@ -63,9 +64,10 @@ def _resets_take_a_row(numbers: Comparison) -> bool:
 def _last_rows_may_fit_by_chance(numbers: Comparison) -> bool:
     """A rollout that went on gives its last row any Â at all, so among short numbers a few rows can fit by chance."""
     rows = numbers.wrong_rows
-    if not rows.any() or (rows & ~conventions.may_be_cut_off(numbers.bench.steps)).any():
+    if not rows.any() or (rows & ~may_be_cut_off(numbers.bench.steps)).any():
         return False
     if numbers.bench.lam == 1:  # Â + V is then a sum of rewards, and 0 is a likely one
         return True
-    chances = numbers.slack.row[rows] / np.maximum(np.abs(numbers.theirs - numbers.right), numbers.slack.row)[rows]
+    grain = np.maximum(numbers.slack.row, precision.rounding(numbers.bench.steps.values))
+    chances = (grain / np.maximum(np.abs(numbers.theirs - numbers.right), grain))[rows]
     return bool(chances.prod() > 1e-3)

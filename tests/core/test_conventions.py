@@ -134,6 +134,33 @@ def test_environments_are_found_even_with_no_critic(layout):
     assert (result.verdict, notes(result)[layout]) == ("matches", 3)
 
 
+@pytest.mark.parametrize("layout", ["interleaved", "stacked"])
+@pytest.mark.parametrize("critic", ["untrained", "a second one for the next values"])
+def test_environments_are_found_where_the_values_do_not_link_them(layout, critic):
+    played = play(3, 20, 3)
+    played.rewards, played.terminated, played.truncated = played.rewards + 2, *np.zeros((2, 20, 3), bool)
+    if critic == "untrained":
+        played.values, played.next_values = (0.13 + 0.01 * np.sin(each) for each in (played.values, played.next_values))
+    else:
+        played.next_values = played.next_values + 0.3
+    result = judge(saved(layout, played, advantages(played, 0.99, 0.95), ".2f"))
+    assert (result.verdict, notes(result)[layout], result.left_out) == ("matches", 3, 0)
+
+
+def test_one_environment_as_one_row_of_an_array_needs_no_values_to_show_it():
+    played = play(3, 20)
+    played.next_values = played.next_values + 0.3
+    assert judge(saved("arrays, turned", played, advantages(played, 0.99, 0.95))).matches
+
+
+def test_a_sum_that_skips_a_row_is_not_taken_for_two_environments_when_the_values_say_one():
+    played = play(3, 20)
+    theirs = np.empty((20, 1))
+    for half in (slice(0, None, 2), slice(1, None, 2)):
+        theirs[half, 0] = students.gae(*(each[half, 0] for each in vars(played).values()), 0.99, 0.95)
+    assert judge(saved("stacked", played, theirs)).verdict == "differs"
+
+
 @pytest.mark.parametrize("layout", ["interleaved", "stacked", "arrays", "env column"])
 @pytest.mark.parametrize("order", ["C", "F"])
 def test_a_sum_that_runs_across_environments_is_never_passed_in_silence(layout, order):

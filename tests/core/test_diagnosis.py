@@ -153,6 +153,7 @@ def test_mistakes_that_are_at_work_together_are_all_named(planted):
         ([7], ("terminations",)),
         ([2, 6], ("before_ends",)),
         ([4], ("after_ends",)),
+        ([1, 5, *range(10, 20)], ("inside",)),  # most of the rows that are near no end
         ([20], ("elsewhere",)),
         ([3, 7, 29], ("time_limits", "terminations", "last_rows")),
         (list(range(30)), ("everywhere",)),
@@ -172,9 +173,27 @@ def test_an_unknown_error_is_traced_to_the_rows_where_it_enters(rows, places):
 
 def test_a_mistake_too_small_for_any_one_row_is_named_by_its_sums():
     steps = Rollout(np.ones(60), np.zeros(60), np.zeros(60), *np.zeros((2, 60), bool))
-    theirs = students_code(steps, 0.999, 0.9, "decay_without_gamma").round(2)
-    result = diagnose(replace(steps, advantages=theirs), gamma=0.999, lam=0.9)
+    theirs = students_code(steps, 0.9999, 0.9, "decay_without_gamma").round(2)
+    result = diagnose(replace(steps, advantages=theirs), gamma=0.9999, lam=0.9)
     assert (named(result)[0], result.entry) == ("decay_without_gamma", None)
+    right = diagnose(replace(steps, advantages=students_code(steps, 0.9999, 0.9).round(2)), gamma=0.9999, lam=0.9)
+    assert right.matches and "decay_without_gamma" not in right.hidden
+
+
+@pytest.mark.parametrize(("planted", "lam"), [(["delta_without_gamma"], 0.95), ([], 0.94)])
+def test_a_mistake_that_rounded_inputs_could_explain_is_named_when_it_fits_every_digit(planted, lam):
+    values = (3 + np.sin(np.arange(13) ** 2)).round(1)
+    steps = Rollout((np.cos(np.arange(12)) / 5).round(2), values[:-1], values[1:], *np.zeros((2, 12), bool))
+    result = diagnose(replace(steps, advantages=students_code(steps, 0.99, lam, *planted)), gamma=0.99, lam=0.95)
+    assert named(result) == (planted or ["wrong_lambda"])
+
+
+@pytest.mark.parametrize("spread", [lambda x: x.std() + 1e-3, lambda x: np.sqrt(x.var() + 2e-3)], ids=["sd", "var"])
+def test_episodes_normalised_with_a_constant_are_named(spread):
+    right = np.array([2.375, 1.5, 3.25, -3, 1.07, 2.6])
+    assert named(on_six(*np.concatenate([(x - x.mean()) / spread(x) for x in right.reshape(3, 2)]))) == [
+        "normalised_per_episode"
+    ]
 
 
 def test_an_error_too_small_for_any_one_row_has_no_entry():
