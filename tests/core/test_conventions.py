@@ -238,6 +238,7 @@ def test_a_last_row_that_could_fit_by_chance_gets_both_readings(lam, digits, ver
     [
         (["1,2,3,0,0,2.375", "4.5,3,5,0,1,1.5", "2,1,4,1,0,1"], ("bootstrap_in_reward",)),
         (["1,2,2,0,0,0.35", "1,2,5,0,1,-1", "1,2,2,1,0,-1"], ()),  # a reward of 1 − 4.5 is never paid
+        (["1,2,2,0,0,0.35", "1,2,5,0,1,-1", "7,3,4,0,1,4", "1,2,2,1,0,-1"], ("bootstrap_in_reward",)),  # nor is 7
         (["4.5,2,3,0,0,5.875", "4.5,3,5,0,1,1.5", "1,1,4,1,0,0", "0,1,4,1,0,-1"], ("bootstrap_in_reward",)),  # both are
     ],
 )

@@ -106,6 +106,12 @@ def test_a_mistake_worked_by_hand_is_the_only_one_named(theirs, mistake, first, 
     assert (named(result), result.first_difference, result.entry.places) == ([mistake], first, places)
 
 
+def test_a_large_constant_is_no_guard_against_dividing_by_zero():
+    right = np.array([2.375, 1.5, 3.25, -3, 1.07, 2.6])
+    assert named(on_six(*(right - right.mean()) / (right.std() + 0.002))) == ["normalised"]
+    assert named(on_six(*(right - right.mean()) / (right.std() + 1))) == ["rescaled"]
+
+
 def test_standardised_returns_are_not_taken_for_normalised_advantages():
     flags = np.array([(0, 0, 1), (0, 0, 0)], bool)
     steps = Rollout(*np.array([(1, 1, 1), (3, 2, 1), (2, 1, 0)], float), *flags, np.array([1.2247, 0, -1.2247]))
