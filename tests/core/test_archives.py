@@ -213,7 +213,7 @@ def test_a_pickle_is_never_opened(tmp_path):
     ("members", "problem"),
     [
         (lambda: {"rewards.npy": bytes(20 * 2**20), "values.npy": b"1"}, "too_large_unpacked"),
-        (lambda: dict.fromkeys(("rewards.npy", "values.npy"), header_only((10**6, 10**6))), "too_large_unpacked"),
+        (lambda: dict.fromkeys(("rewards.npy", "values.npy"), header_only((2000, 2000))), "too_large_unpacked"),
         (lambda: dict.fromkeys(("rewards.npy", "values.npy"), header_only((10**6,))), "too_many_rows"),
     ],
 )

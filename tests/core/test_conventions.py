@@ -376,3 +376,29 @@ def test_a_time_limit_that_is_given_no_advantage_is_left_out():
 
 def test_a_rollout_may_open_with_a_reset_row():
     assert summary(by_hand("0,7,2,0,0,0", "1,2,3,0,0,0.35", "0,3,5,1,0,-3")) == ("matches", {"reset_rows": 1}, 1)
+
+
+def test_an_unused_row_in_the_middle_of_an_episode_is_no_reset():
+    assert by_hand("1,2,3,0,0,1.7", "0,3,1,0,0,0", "2,1,4,1,0,1").verdict == "differs"
+    assert by_hand("0,7,2,0,0,0", "1,2,3,0,0,1.7", "0,3,1,0,0,0", "0,1,5,1,0,-1").verdict == "differs"
+
+
+def test_a_final_flag_that_is_ignored_is_named():
+    played = play(1, 30, 2, revealing=True, time_limits=False)
+    theirs = advantages(played, 0.99, 0.95)
+    played.terminated[-1] = True
+    assert named(judge(saved("cleanrl", played, theirs))) == ["unmasked_delta"]
+
+
+def test_two_things_that_right_code_may_do_are_not_added_up_to_a_mistake():
+    played = play(1, 40, revealing=True)
+    played.rewards = played.rewards + 0.92 * played.next_values * played.truncated
+    result = judge(saved("arrays", played, advantages(played, 0.92, 0.95, "truncation_as_terminal")))
+    assert (result.together, result.doubts) == (True, ("bootstrap_in_reward", "other_rates"))
+
+
+def test_a_scale_is_not_offered_beside_a_mistake_that_explains_it():
+    played = play(1, 20)
+    played.rewards, played.values = np.sin(np.arange(20.0))[:, None], np.full((20, 1), 2.0)
+    played.next_values = played.values
+    assert named(judge(saved("arrays", played, advantages(played, 0.99, 0.95, "returns")))) == ["returns"]
