@@ -33,9 +33,10 @@ All of it together
     corridor         the short corridor and its exact values
     training         PPO: collect, estimate, improve, refit
 Check my GAE
-    rollout, cells   reading a student's file
+    rollout          reading a student's file, with `files` and `cells`, into the rows of `steps`
     mistakes         the usual ways to get GAE wrong
-    diagnosis        which of them gives the student's numbers
+    diagnosis        which of them gives the student's numbers, with `judging`; and a check of their function
+    marking          a whole class's files
     precision        how much of a difference rounding can explain
 
 `exercises` sets and marks the problems to work by hand. `torch_reference` repeats some of these in PyTorch, as a

@@ -106,6 +106,13 @@ def test_the_tests_run_in_parallel_and_the_quick_ones_need_no_browser(project):
     assert run(project, "test-quick", "-q", PATH="") == everything.replace(" -q", " --ignore=tests/browser -q")
 
 
+def test_check_goes_to_the_launcher_and_its_status_comes_back(project):
+    (project / "launch.py").write_text("import os, sys; print(os.getcwd(), *sys.argv[1:]); sys.exit(1)")
+    command = [sys.executable, project / "run.py", "check", "a.csv"]
+    finished = subprocess.run(command, cwd=project.parent, env=OFFLINE, capture_output=True, text=True)
+    assert (finished.returncode, finished.stdout) == (1, f"{project.parent} check a.csv\n")
+
+
 def linux(machine, release="6.1.0-18-amd64"):
     return "linux", machine, release, "#1 SMP PREEMPT_DYNAMIC Debian 6.1.76-1 (2024-02-01)"
 

@@ -44,3 +44,6 @@ def test_pglab_starts_the_app_with_its_text_and_theme(outside, open_page, origin
         snippet = page.locator(".stCode code").inner_text()
     assert "from pglab.core import" in snippet
     assert float(run("clean/bin/python", "-c", snippet, folder=outside)) == pytest.approx(4.8)
+
+    (outside / "mine.csv").write_text("reward,value,next_value,terminated,truncated,advantage\n1,2,2,1,0,-1\n")
+    assert "mine.csv,matches" in run("clean/bin/pglab", "check", "mine.csv", folder=outside)

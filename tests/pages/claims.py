@@ -372,5 +372,6 @@ CLAIMS = {
     "check.live": lambda n, s: n.t == s.t,
     "check.say.agrees": lambda n, s: n.theirs == n.right,
     "check.say.close": lambda n, s: n.theirs != n.right and abs(n.theirs - n.right) < D("0.06"),
+    "check.say.left_out": lambda n, s: n.t == 1,  # the masked row of the one table that has a mask
     "check.say.differs": lambda n, s: n.theirs != n.right,
 }

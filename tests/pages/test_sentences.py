@@ -133,7 +133,7 @@ def test_every_wording_is_reached_and_true(page):
     queries = [f"view={view}" for view in LESSONS[page].view.options] + LINKS[page]
     screens = [visit(f"/{page}?{query}") for query in queries]
     if page == "check":  # only a visitor's own numbers can be rounded
-        table = "reward,value,next_value,terminated,truncated,advantage\n1,2.123,2.456,0,0,1.31\n"
+        table = "reward,value,next_value,terminated,truncated,advantage,mask\n1,2.123,2.456,0,0,1.31,1\n0,0,0,0,0,0,0"
         screens.append(visit("/check?source=paste").type("pasted", table))
     met = set().union(*(check_every_frame(screen) for screen in screens))
     owners = (f"{page}.", "common.") if page == "trajectory" else f"{page}."

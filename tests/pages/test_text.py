@@ -51,7 +51,6 @@ def test_every_problem_and_mistake_has_its_words():
         assert set(PLACEHOLDER.findall(ENGLISH[f"check.problem.{problem}"])) == set(PLACEHOLDER.findall(message))
     for name in mistakes.EXAMPLES[1:]:
         keys = (
-            f"fix.{name}",
             f"option.example.{name}",
             *(f"mistake.{name}.{part}" for part in ("name", "why", "needs")),
         )

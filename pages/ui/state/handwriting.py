@@ -1,7 +1,8 @@
 """Numbers as people type them: .1, 0,5, 1/3, 50%, 1e-3, or from a Chinese keyboard."""
 
 import re
-import unicodedata
+
+from core import cells
 
 LONGEST = 500  # characters
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
@@ -10,7 +11,7 @@ THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
 def _plain(text: str) -> str:
     if len(text) > LONGEST:
         raise ValueError("too long")
-    return unicodedata.normalize("NFKC", text).translate(str.maketrans("−–。⁄", "--./")).strip()
+    return cells.plain(text)
 
 
 def number(text: str, *, whole: bool = False) -> float:
