@@ -151,7 +151,7 @@ def with_bonuses(experiment: Experiment, bonuses: ArrayLike) -> Shifted:
 
     probs, rest = train(experiment, added)
     kept = {0: probs[arm]}
-    for episode, (*_, probs) in checkpoints(rest, experiment.episodes, about=20, progress=None):
+    for episode, (*_, probs) in checkpoints(rest, experiment.episodes, about=10, progress=None):
         kept[episode] = probs[arm].copy()
     best = np.array(list(kept.values())).reshape(len(kept), len(added), methods, -1).transpose(2, 1, 3, 0)
     misled = _prefers_worse(experiment, probs).reshape(len(added), methods, -1).sum(-1).T

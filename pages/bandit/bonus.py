@@ -28,7 +28,7 @@ def bonus(screen: Screen) -> None:
 
     for method, best in zip(METHODS, result.best, strict=True):
         x, y = Axis(screen.words("episode"), 0, setup.episodes), Axis(f"π({arm})", 0, 1)
-        runs = threads(result.episodes, best, TONES[method], opacity=0.55, moving=True)
+        runs = threads(result.episodes, best, TONES[method], opacity=0.7, bending=True)
         screen.plot(method, x, y, level(1 / len(wins)), runs, arm=arm)
 
     without, with_baseline = result.misled

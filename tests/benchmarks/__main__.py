@@ -57,8 +57,8 @@ def moves(p):
     with harness.serve() as server:
         for link in EVERY_VIEW + TORCH_CHECKS:
             page, _, view = link[1:].partition("?view=")
-            opening = page not in FURTHER and view == LESSONS[page].view.default
-            share = 1 if view in ("seeds", "textbook") else 75 if opening else 10
+            opening = page not in ("agent", *FURTHER) and view == LESSONS[page].view.default
+            share = 1 if view in ("seeds", "textbook", "race") else 75 if opening else 10
             record = students.one_move_each(server, link, students=40 if opening else 9)
             measured = f"{ms(record.moves)}, at most {max(record.sizes) / 1000:.0f} kB, {len(record.errors)} errors"
             report(f"Move on `{link}`", measured, f"P/{share} = {ms(p / share)}, 300 kB")

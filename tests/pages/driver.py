@@ -178,6 +178,8 @@ class Chart:
             colour = layer["encoding"].get("color", {}).get("value")
             if layer["mark"]["type"] == kind and colour and tone in (None, colour):
                 rows = self.tables[layer["data"]["name"]]
+                if "gap" in rows:
+                    rows = rows.assign(y=rows[f"y_at_{self.limits.frame[0]:.0f}"])[~rows.gap]
                 found.append(rows[rows.frame == self.limits.frame[0]] if "frame" in rows else rows)
         return found
 

@@ -16,7 +16,7 @@ Kind = Literal["line", "area", "point", "rule", "rect", "text"]
 # The theme gives each name its shade, and each has its own dash so that lines differ by more than colour.
 Tone = Literal["blue", "orange", "green", "violet", "gray"]
 DASHES: dict[Tone, tuple[int, ...]] = {
-    "blue": (1, 0),
+    "blue": (),
     "orange": (8, 4),
     "green": (2, 3),
     "violet": (10, 3, 2, 3),
@@ -48,17 +48,25 @@ def _mark(
     *,
     moving: bool = False,
     growing: bool = False,
+    bending: bool = False,
     label: str | None = None,
     label_at: float | None = None,
     **options: Any,
 ) -> Mark:
-    """`growing` marks are drawn up to the x that equals the frame's number."""
+    """`growing` marks are drawn up to the x that equals the frame's number.
+
+    `bending` is `moving` for many lines whose y alone changes. They become one path with gaps, which moves quickly.
+    """
     given = {name: values for name, values in arrays.items() if values is not None}
     columns = dict(zip(given, np.broadcast_arrays(*given.values()), strict=True))
     shape = next(iter(columns.values())).shape
     if moving:
         columns["frame"] = np.indices(shape, np.int16)[0]
-    if kind == "line" and len(shape) - moving == 2:
+    if bending:
+        x, y = (np.pad(columns[name], ((0, 0), (0, 0), (0, 1))) for name in "xy")
+        columns = {"x": x[0], "gap": np.indices(x[0].shape)[-1] == shape[-1]}
+        columns |= {f"y_at_{frame}": each for frame, each in enumerate(y)}
+    elif kind == "line" and len(shape) - moving == 2:
         columns["group"] = np.indices(shape, np.int16)[-2]
     shown = "datum.frame == knob" if moving else "datum.x <= knob" if growing else None
     style = Style(kind, tone, tuple(columns), shown, tuple(options.items()))

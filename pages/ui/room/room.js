@@ -120,7 +120,8 @@ function draw() {
     brought: JSON.parse(window.tab.recall("room.before") || "{}").link,
   };
   for (const button of host.querySelectorAll("[data-when]")) button.hidden = !applies[button.dataset.when];
-  host.toggleAttribute("data-empty", !host.querySelector("button:not([hidden])") && !texts.problem);
+  host.firstChild.hidden = !host.firstChild.querySelector(":not([hidden])");
+  host.toggleAttribute("data-shown", Boolean(!host.firstChild.hidden || texts.panel || texts.problem));
   const open = Boolean(screen.showing) && hidden !== screen.showing;
   if (open && !sheet.open) sheet.showModal();
   if (!open) sheet.close();

@@ -1,18 +1,23 @@
 """What a round can be about: any lesson's challenge, or the class's experiment on the bandit."""
 
+from __future__ import annotations
+
 import zlib
 from collections import Counter
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl
 
 from core import bandit, comparison
 from core.common.arrays import Floats
 from core.common.estimates import sign
 from pages.storage.rooms import RefusedError, Room, Round
-from pages.ui.lesson import Challenge, Lesson
 from pages.ui.sharing.share import shareable
 from pages.ui.shell import navigation, path
 from pages.ui.state.values import Values
+
+if TYPE_CHECKING:  # it brings Altair, which would delay the server's start
+    from pages.ui.lesson import Challenge, Lesson
 
 EXPERIMENT = "experiment"
 OUTCOMES = ("none_won", "tied", "baseline_won")
