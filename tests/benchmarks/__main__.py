@@ -112,7 +112,7 @@ def room(p):
             servers = [stack.enter_context(harness.serve(rooms=f"{disk}/rooms.sqlite")) for _ in range(replicas)]
             found, where = (
                 lecture(*servers, size=200, moving=moving),
-                f"Room of 200, {replicas} replicas, {moving} moving",
+                f"Room of 200, {replicas} replica{'s' * (replicas > 1)}, {moving} moving",
             )
         report(f"{where}: the question reaches 95%", ms(found.reached, 95), "2 s")
         report(f"{where}: last vote to full count", f"{ms(found.counted)}; experiment {ms(found.experiment)}")

@@ -65,7 +65,9 @@ async def _lecture(servers, size, moving):
 
         async def arrive(seat):
             server = servers[seat % len(servers)]
-            dialled = connect(f"{server.url.replace('http', 'ws')}/room-socket", origin=server.url, proxy=None)
+            dialled = connect(
+                f"{server.url.replace('http', 'ws')}/room-socket", origin=server.url, proxy=None, max_queue=None
+            )
             return Browser(await stack.enter_async_context(dialled))
 
         teacher, *phones = [await arrive(seat) for seat in range(size + 1)]
