@@ -94,6 +94,16 @@ def test_each_browsers_last_vote_counts_once_though_any_request_arrives_twice(tm
     assert len(hall.room.seats) == len(members)
 
 
+def test_a_vote_that_was_held_up_is_not_counted_in_a_later_round(hall):
+    hall.do(TEACHER, "ask", "baseline.any")
+    hall.do("bo", "vote", "same")
+    for _ in range(2):  # a double tap
+        hall.do(TEACHER, "again")
+    with refused("late"):
+        hall.do("ann", "vote", "lower", round=1)
+    assert [held.votes for held in hall.room.rounds] == [{1: "same"}, {}]
+
+
 def test_two_replicas_at_once_lose_no_member_and_no_vote(hall):
     hall.do(TEACHER, "ask", "baseline.any")
 
@@ -232,7 +242,7 @@ def test_the_limits(hall, monkeypatch):
     for reason, request in {
         "members": ("cy", "join", hall.code),
         "rooms": ("cy", "start"),
-        "rounds": (TEACHER, "again"),
+        "rounds": (TEACHER, "ask", "ppo.loss"),
     }.items():
         with refused(reason):
             hall.do(*request)
