@@ -6,6 +6,7 @@ import time
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Request:
     language: str = ""
     id: str = ""
 
-    @property
+    @cached_property
     def browser(self) -> str:
         return hashlib.sha256(self.key.encode()).hexdigest()[:24]
 

@@ -12,6 +12,7 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 from starlette.routing import WebSocketRoute
+from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from pages.storage.rooms import RefusedError, Room, Rooms
@@ -73,7 +74,7 @@ class Hub:
                 listener.request = request
                 await self._answer(listener, request)
             with contextlib.suppress(WebSocketDisconnect, RuntimeError):
-                await socket.close()
+                await socket.close(WS_1008_POLICY_VIOLATION)
         finally:
             self._listeners.discard(listener)
 
@@ -95,32 +96,30 @@ class Hub:
             await listener.show(listener.room, RefusedError("storage"), more | {"code": request.code})
 
     async def _look_for_changes(self) -> None:
-        seen: dict[str, int] = {}
+        latest: dict[str, Room | None] = {}
         while True:
             await asyncio.sleep(LOOK_EVERY)
-            waiting: dict[str, list[tuple[Listener, Room]]] = {}
+            codes = {listener.room.code for listener in self._listeners if listener.room}
+            try:
+                latest = await self._work(self._refreshed, codes, latest) if codes else {}
+            except STORAGE_FAULTS:  # the next request says so
+                continue
             for listener in self._listeners:
-                if listener.room:
-                    waiting.setdefault(listener.room.code, []).append((listener, listener.room))
-            with contextlib.suppress(*STORAGE_FAULTS):  # the next request says so
-                now = await self._work(self.actions.rooms.activities, waiting) if waiting else {}
-                for code, pairs in waiting.items():
-                    newest = max(room.version for _, room in pairs)
-                    if (
-                        code not in now
-                        or now[code] != seen.get(code)
-                        or any(room.version < newest for _, room in pairs)
-                    ):
-                        self._tell([listener for listener, _ in pairs], code, await self._work(self.actions.read, code))
-                seen = now
+                if listener.room and listener.room.code in latest:
+                    self._catch_up(listener, latest[listener.room.code])
 
-    def _tell(self, listeners: list[Listener], code: str, room: Room | None) -> None:
-        """Each in a task of its own, so that no phone waits for a slow one."""
-        for listener in listeners:
-            if listener.room and listener.room.code == code and listener.is_behind(room):
-                task = asyncio.create_task(listener.show(room, None if room else RefusedError("gone"), {}))
-                self._sending.add(task)
-                task.add_done_callback(self._sending.discard)
+    def _refreshed(self, codes: set[str], known: dict[str, Room | None]) -> dict[str, Room | None]:
+        """Only a room that has changed is read again."""
+        activities = self.actions.rooms.activities(codes)
+        unchanged = {code for code, room in known.items() if room and room.activity == activities.get(code)}
+        return {code: known[code] if code in unchanged else self.actions.read(code) for code in codes}
+
+    def _catch_up(self, listener: Listener, room: Room | None) -> None:
+        """In a task of its own, so that no phone waits for a slow one."""
+        if listener.is_behind(room):
+            task = asyncio.create_task(listener.show(room, None if room else RefusedError("gone"), {}))
+            self._sending.add(task)
+            task.add_done_callback(self._sending.discard)
 
     async def _sweep(self) -> None:
         while True:

@@ -2,8 +2,9 @@
 // The browser's key is its only credential. It goes into no address and no element.
 const SOCKET = new URL("./room-socket", location).href.replace(/^http/, "ws");
 const PATIENCE = 4000, PING_EVERY = 25_000; // milliseconds
+const UNREADABLE = 1008; // how the server closes on a request that it will never take
 const unsaved = {}; // for a browser that keeps nothing
-let here, host, socket, silence, language, invited, screen = { parts: {} }, hidden, offline = false;
+let asked, here, host, socket, silence, language, invited, screen = { parts: {} }, hidden, offline = false;
 
 function kept(name, value) {
   try {
@@ -24,13 +25,17 @@ function settingsOf(link) {
 }
 
 // The latest request is kept until it is answered, and sent again after a lost connection or a reload.
+function keepAsking(request) {
+  asked = request;
+  window.tab.remember("room.asked", JSON.stringify(request));
+}
 function ask(request) {
-  window.tab.remember("room.asked", JSON.stringify({ round: screen.round ?? "", ...request, id: random() }));
+  keepAsking({ round: screen.round ?? "", ...request, id: random() });
   if (socket?.readyState === WebSocket.OPEN) send();
   else connect();
 }
 function send(idle = "look") {
-  const request = JSON.parse(window.tab.recall("room.asked") || JSON.stringify({ do: idle }));
+  const request = asked ?? { do: idle };
   language = here.language;
   socket.send(JSON.stringify({ key: kept("key") || kept("key", random()), code: kept("code"), language, ...request }));
   silence ||= setTimeout(lost, PATIENCE); // after a phone's sleep, a socket can look open and be dead
@@ -40,7 +45,10 @@ function connect() {
   socket = new WebSocket(SOCKET);
   socket.onopen = () => send();
   socket.onmessage = ({ data }) => hear(JSON.parse(data));
-  socket.onclose = lost;
+  socket.onclose = ({ code }) => {
+    if (code === UNREADABLE) keepAsking(null);
+    lost();
+  };
 }
 function hangUp() {
   silence = clearTimeout(silence);
@@ -57,8 +65,7 @@ function lost() {
 function hear(reply) {
   silence = clearTimeout(silence);
   offline = false;
-  const asked = JSON.parse(window.tab.recall("room.asked") || "{}");
-  if (asked.id && reply.answers === asked.id) window.tab.remember("room.asked", "");
+  if (asked && reply.answers === asked.id) keepAsking(null);
   if (reply.parts) {
     const moved = reply.code !== kept("code");
     screen = reply;
@@ -173,6 +180,7 @@ export default function start(mounted) {
     };
   }
   if (first) {
+    asked = JSON.parse(window.tab.recall("room.asked") || "null");
     document.body.append(sheet);
     setInterval(wake, PING_EVERY);
     for (const type of ["visibilitychange", "online"]) addEventListener(type, () => document.hidden || wake());
