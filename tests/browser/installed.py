@@ -41,7 +41,7 @@ def test_pglab_starts_the_app_with_its_text_and_theme(outside, open_page, origin
         assert "min(6, 4.8) = 4.8" in readout(page)
         assert "裁剪项" in readout(page)
         assert page.locator(".knob .value").evaluate("(value) => getComputedStyle(value).color") == "rgb(11, 99, 173)"
-        snippet = page.locator(".stCode code").inner_text()
+        snippet = page.locator(".st-key-take .stCode code").inner_text()
     assert "from pglab.core import" in snippet
     assert float(run("clean/bin/python", "-c", snippet, folder=outside)) == pytest.approx(4.8)
 
