@@ -20,7 +20,6 @@ def browser():
 def server():
     with harness.serve() as server:
         yield server
-        assert "Traceback" not in server.log.read_text()
 
 
 @pytest.fixture(scope="session")
@@ -39,7 +38,7 @@ def network(_network):
 @pytest.fixture
 def open_page(browser, server):
     """Opens a link as a new visitor. Every test also proves that nothing failed and no request left the server."""
-    contexts, faults = [], []
+    contexts, faults, logged = [], [], len(server.log.read_text())
 
     def opened(link, *, viewport=harness.PROJECTOR, **options):
         url = link if "://" in link else server.url + link
@@ -63,3 +62,4 @@ def open_page(browser, server):
     for context in contexts:
         context.close()
     assert faults == []
+    assert "Traceback" not in server.log.read_text()[logged:]

@@ -242,3 +242,4 @@ def test_the_socket_hangs_up_on_what_the_app_would_not_send(server):
             answer(text)
     with pytest.raises(WebSocketException):
         answer(json.dumps(START), origin="https://classroom.test")
+    assert "Traceback" not in server.log.read_text()

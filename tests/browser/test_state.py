@@ -103,11 +103,13 @@ def test_back_at_once_after_three_drags_on_a_slow_network(open_page, network):
     network.delay = 0.3
     for fraction in (0.2, 0.4, 0.6):
         drag_knob(page, fraction)
-    page.go_back()
-    went_back_to = page.url
+    # Playwright's go_back could take the last drag's change of address for its own.
+    went_back_to = page.evaluate(
+        "new Promise((done) => (addEventListener('popstate', () => done(location.href)), history.back()))"
+    )
     for _ in range(30):  # while the three late answers come in
         page.wait_for_timeout(50)
-        assert page.url == went_back_to
+        assert page.evaluate("location.href") == went_back_to
     settle(page)
     assert knob(page) == query(page).get("lam", "0.95")
     assert screen(page) == screen(open_page(page.url.removeprefix(network.url)))

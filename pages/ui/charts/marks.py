@@ -66,6 +66,7 @@ def _mark(
         x, y = (np.pad(columns[name], ((0, 0), (0, 0), (0, 1))) for name in "xy")
         columns = {"x": x[0], "gap": np.indices(x[0].shape)[-1] == shape[-1]}
         columns |= {f"y_at_{frame}": each for frame, each in enumerate(y)}
+        options["order"] = False  # or Vega-Lite would sort all the lines' points by x
     elif kind == "line" and len(shape) - moving == 2:
         columns["group"] = np.indices(shape, np.int16)[-2]
     shown = "datum.frame == knob" if moving else "datum.x <= knob" if growing else None

@@ -108,9 +108,7 @@ def _layer(name: str, style: Style, font: int) -> alt.Chart:
             options |= {"align": alt.ExprRef(f"{crowded} ? 'right' : 'left'"), "dx": alt.ExprRef(f"{crowded} ? -6 : 6")}
     chart = alt.Chart(alt.NamedData(name), mark=alt.MarkDef(style.kind, aria=False, **options)).encode(**encoding)
     if "gap" in style.fields:
-        return chart.encode(y="y:Q", order=alt.value(None)).transform_calculate(
-            y="datum.gap ? null : datum['y_at_' + knob]"
-        )
+        return chart.encode(y="y:Q").transform_calculate(y="datum.gap ? null : datum['y_at_' + knob]")
     return chart.transform_filter(style.shown) if style.shown else chart
 
 
