@@ -1,7 +1,8 @@
 // The box for a pasted table. The tab keeps its text, and sends it again to a server that has lost it.
 let sent, draft; // here as well as in sessionStorage, which has no room for a large table
 
-export default function ({ data, parentElement }) {
+export default function start({ data, parentElement }) {
+  if (!window.tab) return addEventListener("tab", () => start({ data, parentElement }), { once: true });
   const [label, box, refusal, button] = parentElement.querySelector(".paste").children;
   const seen = box.seen ?? data;
   const { recall, remember, enter } = window.tab;

@@ -40,12 +40,13 @@ def open_page(browser, server):
     """Opens a link as a new visitor. Every test also proves that nothing failed and no request left the server."""
     contexts, faults, logged = [], [], len(server.log.read_text())
 
-    def opened(link, *, viewport=harness.PROJECTOR, **options):
+    def opened(link, *, viewport=harness.PROJECTOR, first_run="", **options):
         url = link if "://" in link else server.url + link
         context = browser.new_context(viewport=viewport, has_touch=viewport["width"] < 600, **options)
         context.set_default_timeout(20_000)
         contexts.append(context)
         page = context.new_page()
+        page.add_init_script(first_run)
 
         def check(request):
             if request.url.startswith("http") and urlsplit(request.url).netloc != urlsplit(url).netloc:

@@ -264,3 +264,24 @@ def test_moves_faster_than_safari_allows_history_calls(open_page):
     settle(page)
     expect(page.get_by_role("dialog")).to_have_count(0)
     assert (query(page), knob(page)) == ({"lam": "0.25"}, "0.25")
+
+
+# Streamlit makes a module of each component's script, from a Blob that ends in the component's name.
+HOLD_UP = """(name, before) => {
+    const pause = "\\nawait new Promise((resume) => setTimeout(resume, 1500));\\n";
+    window.Blob = class extends Blob {
+        constructor(parts, options) {
+            const held = String(parts?.[0]).includes(`st-bidi-${name}-`);
+            super(held ? (before ? [pause, ...parts] : [...parts, pause]) : parts, options);
+        }
+    };
+}"""
+
+
+@pytest.mark.parametrize(("name", "before"), [("tab", 0), ("tab", 1), ("answer", 1), ("knob", 1), ("live", 1)])
+def test_a_slow_phone_may_start_the_components_in_any_order(open_page, name, before):
+    page = open_page("/check", first_run=f"({HOLD_UP})('{name}', {before})")
+    assert page.get_by_text("BidiComponent").count() == 0
+    page.locator("#main-knob").press("End")
+    paste(page, RIGHT)
+    assert query(page)["source"] == "paste"

@@ -166,7 +166,7 @@ function wake() {
 }
 
 export default function start(mounted) {
-  if (!window.tab) return void setTimeout(start, 50, mounted);
+  if (!window.tab) return addEventListener("tab", () => start(mounted), { once: true });
   const { data, parentElement } = mounted, first = !here, arrived = here?.page !== data.page;
   here = data;
   host = parentElement.room ??= parentElement.appendChild(document.createElement("div"));

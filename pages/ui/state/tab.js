@@ -14,7 +14,7 @@ function embedded(url) {
   return url;
 }
 
-const tab = (window.tab = {
+const tab = {
   reports: 0,
   heard: 0,
   pageOf: (link) => pageOf(new URL(link, root)),
@@ -72,7 +72,7 @@ const tab = (window.tab = {
     if (reconnecting) report();
     reconnecting = false;
   },
-});
+};
 
 function report(channel = send) {
   const query = address.search.slice(1);
@@ -128,7 +128,10 @@ function takeCharge() {
     reconnecting = true;
     report();
   }).observe(document.querySelector(".stApp"), { attributeFilter: ["data-test-connection-state"] });
+  // Components start in any order, so the others must not find the tab before it can serve them.
+  window.tab = tab;
   if (window.latestAnswer) tab.hear(window.latestAnswer);
+  dispatchEvent(new Event("tab"));
 }
 
 export default function ({ data, setStateValue }) {
