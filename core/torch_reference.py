@@ -4,6 +4,8 @@ Each function imports torch itself: the import costs seconds and hundreds of meg
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
+from importlib import import_module
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +16,12 @@ from .common.arrays import Floats
 from .common.progress import Progress
 from .comparison import compare
 from .gaussian import Joint
+
+
+@cache
+def load() -> None:
+    """Pay for the import now, for a caller who must not be held up by it later."""
+    import_module("torch")
 
 
 def bandit_loop(experiment: Experiment, column: int = 0) -> Floats:

@@ -27,7 +27,7 @@ def race(screen: Screen) -> None:
 
     experiment = race_of(screen.values)
     with screen.status:
-        result = experiment.with_progress(screen.words("training"))
+        result = experiment.shared(screen.words("training"))
 
     y = return_axis(None, result.returns[0, 0, 0], best)
     _plot_medians(screen, knob, result, names, best, y)

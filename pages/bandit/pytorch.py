@@ -22,12 +22,12 @@ def pytorch(screen: Screen) -> None:
     single = replace(full, methods=full.methods[-1:])
 
     engine = call(comparison.compare, single)
-    best, episodes = engine().best[0, 0], np.arange(single.episodes + 1)
+    best, episodes = engine.shared().best[0, 0], np.arange(single.episodes + 1)
 
     curves = [line(episodes, best, "blue", strokeWidth=6, opacity=0.5, label="NumPy")]
     if running:
         with screen.status:
-            agreement = call(torch_reference.bandit_agreement, single).with_progress(screen.words("loading_torch"))
+            agreement = call(torch_reference.bandit_agreement, single).shared(screen.words("loading_torch"), seconds=1)
         curves.append(line(episodes, agreement.torch[0, :, comparison.best_arm(single)], "orange", label="PyTorch"))
         screen.say("ran", difference=agreement.largest_difference, final=best[-1], arm=arm)
     else:

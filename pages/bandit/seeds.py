@@ -22,7 +22,7 @@ def seeds(screen: Screen) -> None:
 
     experiment = study_of(screen.values)
     with screen.status:
-        result = experiment.with_progress(screen.words("training"))
+        result = experiment.shared(screen.words("training"))
 
     _plot_means(screen, result)
     _plot_finals(screen, result)

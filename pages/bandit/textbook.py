@@ -20,7 +20,7 @@ def textbook(screen: Screen) -> None:
 
     experiment = call(book.figure, centre=centre, seed=seed)
     with screen.status:
-        result = experiment.with_progress(screen.words("training"))
+        result = experiment.shared(screen.words("training"))
 
     _plot_figure(screen, result)
 

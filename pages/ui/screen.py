@@ -10,9 +10,11 @@ import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike
 
+from core import torch_reference
 from core.common.estimates import sign
 from pages.text import Words, glossary
 
+from . import waiting
 from .charts import vega
 from .charts.axes import Axis
 from .charts.marks import Mark
@@ -95,10 +97,13 @@ class Screen(Controls):
         self.button(name, {self.visit.schema.parameters["view"]: view}, icon=icon)
 
     def torch_switch(self) -> bool:
-        if find_spec("torch"):
-            return self.toggle(TORCH)
-        st.info(self.words("no_torch"))
-        return False
+        if not find_spec("torch"):
+            st.info(self.words("no_torch"))
+            return False
+        if (on := self.toggle(TORCH)) and not torch_reference.load.cache_info().currsize:
+            with self.status:
+                waiting.job(lambda _: torch_reference.load(), self.words("loading_torch"), seconds=3)
+        return on
 
     def plot(self, name: str, x: Axis, y: Axis, /, *marks: Mark | list[Mark], **values: object) -> None:
         """The text has `alt.<name>`, and `title.<name>` if the chart needs one; `values` fill them."""

@@ -38,5 +38,7 @@ def test_core_knows_no_page_and_no_page_knows_another():
             own = ".".join(name.split(".")[:2])
             others = [each for each in imported if each.startswith("pages.")]
             assert not [
-                each for each in others if not each.startswith((own, "pages.ui", "pages.text", "pages.storage"))
+                each
+                for each in others
+                if not each.startswith((own, "pages.ui", "pages.text", "pages.storage", "pages.work"))
             ], name

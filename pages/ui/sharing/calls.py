@@ -1,22 +1,22 @@
 """A call into `core` as a value: it can be run, shared between visitors, and written out as a snippet."""
 
 import inspect
-import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-import streamlit as st
+
+from core.common.progress import Progress
+from pages.ui import waiting
+from pages.work.results import Results
 
 Result = TypeVar("Result")
 
 # In a wheel, the project's folders lie inside the package `pglab`.
 CORE = "core" if (Path(__file__).parents[3] / "pyproject.toml").exists() else "pglab.core"
-# One long run at a time bounds memory, and leaves the other core for everyone else.
-_LONG_RUN = threading.Lock()
+RESULTS = Results(32 * 2**20)
 
 
 def _name(thing: Any) -> str:
@@ -52,14 +52,17 @@ class Call(Generic[Result]):
         args = (arg() if isinstance(arg, Call) else arg for arg in self.args)
         return self.function(*args, **self.kwargs | more)
 
-    def shared(self) -> Result:
-        """For a result that a knob's release, or the next student, will ask for again."""
-        return _quick(_literal(self), self)
+    def shared(self, message: str = "", *, seconds: float = 0) -> Result:
+        """Computed once for all who ask. If it takes a `progress`, it can show `message` and give way to others."""
+        key = _literal(self)
 
-    def with_progress(self, message: str) -> Result:
-        """For a run long enough to notice. Students who ask for the same one wait for a single computation."""
-        with st.spinner(message):
-            return _long(_literal(self), self)
+        def work(progress: Progress) -> Result:
+            if (found := RESULTS.get(key)) is not None:  # by someone ahead in the queue
+                return found
+            return RESULTS.keep(key, self(progress=progress) if message else self())
+
+        found = RESULTS.get(key)
+        return waiting.job(work, message, seconds=seconds) if found is None else found
 
     def snippet(self, printed: str) -> str:
         modules = ", ".join(sorted(set(self._modules())))
@@ -80,37 +83,3 @@ def call(function: Callable[..., Result], *args: Any, **kwargs: Any) -> Call[Res
 
 def source(*things: Any) -> str:
     return "\n\n".join(f"# {thing.__module__.replace('.', '/')}.py\n{inspect.getsource(thing)}" for thing in things)
-
-
-def _frozen(result: Any) -> Any:
-    """Visitors share cached results, so changing one in place must fail."""
-    if isinstance(result, np.ndarray):
-        result.flags.writeable = False
-    elif is_dataclass(result):
-        _frozen(tuple(getattr(result, each.name) for each in fields(result)))
-    elif isinstance(result, tuple):
-        for part in result:
-            _frozen(part)
-    return result
-
-
-@st.cache_resource(max_entries=24, show_spinner=False)
-def _quick(text: str, _call: Call[Any]) -> Any:
-    return _frozen(_call())
-
-
-@st.cache_resource(max_entries=24, show_spinner=False)
-def _long(text: str, _call: Call[Any]) -> Any:
-    bar, shown_at = st.empty(), time.monotonic()
-
-    def progress(done: float) -> None:
-        # Drawing is also where Streamlit stops a run that the visitor has moved on from.
-        nonlocal shown_at
-        if time.monotonic() - shown_at > 0.15:
-            bar.progress(done)
-            shown_at = time.monotonic()
-
-    with _LONG_RUN:
-        result = _call(progress=progress)
-    bar.empty()
-    return _frozen(result)

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from pages.text import LANGUAGES, Words
+from pages.ui import waiting
 from pages.ui.lesson import Lesson, View
 from pages.ui.room import widget
 from pages.ui.screen import Screen
@@ -131,6 +132,11 @@ def _above_the_board(detour: challenges.Detour) -> object:
 @st.fragment
 def _board(detour: challenges.Detour, words: Words, view: View, drawn_above: object) -> None:
     """A move of one of the view's own controls runs only this."""
+    with waiting.turn(detour.visit, whole_page=False):
+        _draw_board(detour, words, view, drawn_above)
+
+
+def _draw_board(detour: challenges.Detour, words: Words, view: View, drawn_above: object) -> None:
     visit, posed = detour.visit, detour.unanswered
     tab.listen_within_view(visit)
     if _above_the_board(detour) != drawn_above:

@@ -10,6 +10,7 @@ from types import ModuleType
 import streamlit as st
 
 from pages.text import Words
+from pages.ui import waiting
 from pages.ui.state import tab
 from pages.ui.state.link import PRESENT, Schema
 from pages.ui.state.visit import Visit, current
@@ -30,8 +31,13 @@ def schema_of(page: str) -> Schema:
 
 
 def main() -> None:
-    privacy.enforce()
     visit = current()
+    with waiting.turn(visit, whole_page=True):
+        _run(visit)
+
+
+def _run(visit: Visit) -> None:
+    privacy.enforce()
     tab.listen(visit, PAGES, schema_of)
 
     if not visit.page:  # the navigation needs the link's language before it can tell which page is open
