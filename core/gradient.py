@@ -30,13 +30,13 @@ def probability_of(logit: ArrayLike) -> Floats:
 
 
 def scores(policy: Floats, paths: Ints) -> Floats:
-    """∇ log π(aₜ|sₜ), as [parameters, trajectories, steps].
+    """∇ log π(aₜ|sₜ), as […, parameters, trajectories, steps], from […, s, a].
 
     In the parameter's own state it is 1 − π for the first action and −π for the other. Elsewhere it is 0.
     """
     state, action = paths[:, :-1:2], paths[:, 1::2]
-    own_state = np.arange(len(policy))[:, None, None] == state
-    return own_state * ((action == 0) - policy[state, 0])
+    own_state = np.arange(len(mdp.START))[:, None, None] == state
+    return own_state * ((action == 0) - policy[..., None, state, 0])
 
 
 def reward_to_go(rewards: Floats) -> Floats:
@@ -52,13 +52,13 @@ def whole_return(rewards: Floats) -> Floats:
 def weights(name: str, policy: Floats, paths: Ints, reward_offset: float) -> Floats:
     """What multiplies each step's ∇ log π, as [trajectories, steps]."""
     state, action, next_state = paths[:, :-1:2], paths[:, 1::2], paths[:, 2::2]
+    rewards = mdp.REWARD[next_state] + reward_offset
+    if name == "return":  # the theorem's own, which needs no values
+        return whole_return(rewards)
+
     t = np.arange(state.shape[1])
     v, q = mdp.values(policy, len(t), reward_offset)
-    rewards = mdp.REWARD[next_state] + reward_offset
-
     match name:
-        case "return":
-            return whole_return(rewards)
         case "to_go":
             return reward_to_go(rewards)
         case "return_minus_j":
@@ -97,21 +97,21 @@ def ladder(first_action_probs: ArrayLike, *, reward_offset: float = 0.0, steps: 
 
 def finite_difference(first_action_probs: ArrayLike) -> Floats:
     """(J(θ + h) − J(θ − h)) / 2h for each parameter. It needs no theorem, but it needs the exact J."""
-    first = checks.vector("first_action_probs", first_action_probs, RAREST, 1 - RAREST, length=len(mdp.START))
+    first = checks.rows("first_action_probs", first_action_probs, RAREST, 1 - RAREST, length=len(mdp.START))
 
-    def j(theta: Floats) -> float:
-        return mdp.enumerate_all(probability_of(theta)).expected_return
+    def j(theta: Floats) -> Floats:
+        return mdp.path_factors(mdp.with_second_action(probability_of(theta))).prod(-1) @ mdp.RETURNS
 
-    theta = np.log(first / (1 - first))
-    return np.array([(j(theta + nudge) - j(theta - nudge)) / (2 * NUDGE) for nudge in NUDGE * np.eye(len(theta))])
+    theta, nudges = np.log(first / (1 - first))[..., None, :], NUDGE * np.eye(len(mdp.START))
+    return (j(theta + nudges) - j(theta - nudges)) / (2 * NUDGE)
 
 
 @dataclass(frozen=True)
 class Derivation:
-    """For the first state's θ. Arrays are [trajectories] unless it says otherwise."""
+    """For the first state's θ. A table of policies, one to a row, adds a first axis to each."""
 
-    expected_return: float
-    probs: Floats
+    expected_return: Floats
+    probs: Floats  # [trajectories], as are the next two
     grad_p: Floats
     grad_log_p: Floats
     scores: Floats  # [trajectories, steps]
@@ -120,29 +120,29 @@ class Derivation:
 
 def derive(first_action_probs: ArrayLike) -> Derivation:
     """Each line of the theorem's proof, worked out by itself."""
-    first = checks.vector("first_action_probs", first_action_probs, RAREST, 1 - RAREST, length=len(mdp.START))
+    first = checks.rows("first_action_probs", first_action_probs, RAREST, 1 - RAREST, length=len(mdp.START))
 
-    policy, returns = mdp.policy_table(first), mdp.RETURNS
-    p = mdp.path_factors(policy).prod(1)
+    policy, returns = mdp.with_second_action(first), mdp.RETURNS
+    p = mdp.path_factors(policy).prod(-1)
     grad_p = _product_rule(policy)
     grad_log_p = grad_p / p
-    score = scores(policy, mdp.PATHS)[0]
+    score = scores(policy, mdp.PATHS)[..., 0, :, :]
     lines = [
-        finite_difference(first)[0],  # ∇ Σ p G
+        finite_difference(first)[..., 0],  # ∇ Σ p G
         grad_p @ returns,  # = Σ ∇p G
         (p * grad_log_p) @ returns,  # = Σ p ∇ log p G
-        (p * score.sum(1)) @ returns,  # = Σ p Σₜ ∇ log π G
-        np.average(estimate(policy, mdp.PATHS)[0], weights=p),  # = E[Σₜ ∇ log π G]
+        (p * score.sum(-1)) @ returns,  # = Σ p Σₜ ∇ log π G
+        np.average(estimate(policy, mdp.PATHS)[..., 0, :], -1, weights=p),  # = E[Σₜ ∇ log π G]
     ]
-    return Derivation(float(p @ returns), p, grad_p, grad_log_p, score, np.array(lines))
+    return Derivation(p @ returns, p, grad_p, grad_log_p, score, np.stack(lines, -1))
 
 
 def _product_rule(policy: Floats) -> Floats:
     """∇p(τ) with no logs: each factor's derivative in turn, times all the other factors."""
-    slope = policy[0].prod()  # dπ/dθ = π (1 − π)
-    factors, slopes = mdp.path_factors(policy), mdp.path_factors(np.array([[slope, -slope], [0, 0]]))
-    places = np.arange(factors.shape[1])
-    return np.sum([np.where(places == action, slopes, factors).prod(1) for action in places[1::2]], 0)
+    slope = np.multiply.outer(policy[..., 0, :].prod(-1), [[1, -1], [0, 0]])  # dπ/dθ = ± π (1 − π), in the first state
+    factors, slopes = mdp.path_factors(policy), mdp.path_factors(slope)
+    places = np.arange(factors.shape[-1])
+    return np.sum([np.where(places == action, slopes, factors).prod(-1) for action in places[1::2]], 0)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,12 @@ def policy_table(first_action_probs: ArrayLike) -> Floats:
     """π(a | s) as [s, a], from the first action's probability in each state."""
     first = checks.vector("first_action_probs", first_action_probs, 0, 1, length=len(START))
 
-    return np.column_stack([first, 1 - first])
+    return with_second_action(first)
+
+
+def with_second_action(first: Floats) -> Floats:
+    """From […, s], gives […, s, a]."""
+    return np.stack([first, 1 - first], -1)
 
 
 @dataclass(frozen=True)
@@ -45,12 +50,12 @@ class Enumeration:
 
 
 def path_factors(policy: Floats, paths: Ints = PATHS) -> Floats:
-    """p(s₀), π(a₀|s₀), p(s₁|s₀,a₀), … along every trajectory. From [s, a], gives the shape of `paths`."""
+    """p(s₀), π(a₀|s₀), p(s₁|s₀,a₀), … along every trajectory. From […, s, a], gives […, *paths.shape]."""
     state, action, next_state = paths[:, :-1:2], paths[:, 1::2], paths[:, 2::2]
-    factors = np.empty(paths.shape)
-    factors[:, 0] = START[paths[:, 0]]
-    factors[:, 1::2] = policy[state, action]
-    factors[:, 2::2] = TRANSITION[state, action, next_state]
+    factors = np.empty(policy.shape[:-2] + paths.shape)
+    factors[..., 0] = START[paths[:, 0]]
+    factors[..., 1::2] = policy[..., state, action]
+    factors[..., 2::2] = TRANSITION[state, action, next_state]
     return factors
 
 
@@ -78,21 +83,28 @@ def values(policy: Floats, steps: int, reward_offset: float = 0.0) -> tuple[Floa
 
 def play(policy: Floats, draws: Floats) -> Ints:
     """Sampled trajectories, as rows like those of PATHS. `draws` is uniform, as [1 + 2 × steps, episodes]."""
+    arrival = TRANSITION.reshape(-1, len(START)).T  # p(s′ | s, a), with a column for each s and a
     path = [sample(START, draws[0])]
     for action_draw, state_draw in zip(draws[1::2], draws[2::2], strict=True):
         state = path[-1]
-        action = sample(policy[state].T, action_draw)
-        path += [action, sample(TRANSITION[state, action].T, state_draw)]
-    return np.column_stack(path)
+        action = sample(policy.T.take(state, 1), action_draw)
+        path += [action, sample(arrival.take(2 * state + action, 1), state_draw)]
+    return np.array(path).T
 
 
 def sampled_return(first_action_probs: ArrayLike, *, samples: int, seed: int = 0) -> estimates.Estimate:
-    """Play the episodes and take the plain mean of G: likely trajectories already turn up more often."""
-    policy = policy_table(first_action_probs)
-    samples = checks.count("samples", samples, 2, 10**6)
+    """Play the episodes and take the plain mean of G: likely trajectories already turn up more often.
 
-    paths = play(policy, checks.generator(seed).random((1 + 2 * STEPS, samples)))
-    return estimates.mean(REWARD[paths[:, 2::2]].sum(1))
+    A table of policies, one to a row, all take the same draws.
+    """
+    first = checks.rows("first_action_probs", first_action_probs, 0, 1, length=len(START))
+    samples = checks.count("samples", samples, 2, 10**6)
+    checks.budget("policies × samples", first.size // len(START) * samples)
+
+    draws = checks.generator(seed).random((1 + 2 * STEPS, samples))
+    policies = with_second_action(np.atleast_2d(first))
+    returns = np.array([REWARD.take(play(policy, draws).T[2::2]).sum(0) for policy in policies])
+    return estimates.mean(returns.reshape(*first.shape[:-1], samples), -1)
 
 
 @dataclass(frozen=True)

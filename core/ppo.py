@@ -26,33 +26,37 @@ def ratio(new_prob: ArrayLike, old_prob: ArrayLike) -> Floats:
 
 @dataclass(frozen=True)
 class Reweighted:
-    mean: float  # of r · f over old samples, which is the mean of f over new ones
-    variance: float
+    mean: Floats  # of r · f over old samples, which is the mean of f over new ones
+    variance: Floats
 
 
 def reweighted(old_probs: ArrayLike, new_probs: ArrayLike, values: ArrayLike) -> Reweighted:
-    """Importance sampling: E_new[f] = E_old[r · f]. All are [actions].
+    """Importance sampling: E_new[f] = E_old[r · f]. All are [actions], and a policy may be a table, one to a row.
 
     Sutton and Barto, Reinforcement Learning (2nd ed.), section 5.5.
     """
-    old = checks.distribution("old_probs", old_probs)
-    new = checks.distribution("new_probs", new_probs, length=len(old))
-    f = checks.vector("values", values, length=len(old))
+    old = checks.array("old_probs", old_probs, 0, 1)
+    actions = old.shape[-1] if old.ndim else 0
+    old = checks.summing_to_one("old_probs", checks.rows("old_probs", old, 0, 1, length=actions))
+    new = checks.summing_to_one("new_probs", checks.rows("new_probs", new_probs, 0, 1, length=actions))
+    f = checks.vector("values", values, length=actions)
+    checks.elementwise(old_probs=old, new_probs=new)
     if ((old < RAREST) & (new > 0)).any():
         raise checks.InputError("old_probs", "must give a chance to every action that new_probs does")
 
     r = ratio(new, np.maximum(old, RAREST))  # an action that neither policy takes adds nothing
-    mean = old @ (r * f)
-    return Reweighted(float(mean), float(old * (r * f - mean) @ (r * f - mean)))
+    mean = np.vecdot(old, r * f)
+    deviation = r * f - mean[..., None]
+    return Reweighted(mean, np.vecdot(old * deviation, deviation))
 
 
-def trajectory_ratio_variance(old_probs: ArrayLike, new_probs: ArrayLike, *, steps: int) -> float:
+def trajectory_ratio_variance(old_probs: ArrayLike, new_probs: ArrayLike, *, steps: int) -> Floats:
     """Var(r₁ r₂ … r_T) = (1 + Var r)ᵀ − 1, when every step has these two policies."""
     steps = checks.count("steps", steps, 0, 10**6)
     one_step = reweighted(old_probs, new_probs, np.ones(len(checks.vector("old_probs", old_probs))))
 
     with np.errstate(over="ignore"):  # ∞ is the honest answer
-        return float(np.float64(1 + one_step.variance) ** steps - 1)
+        return (1 + one_step.variance) ** steps - 1
 
 
 def _checked(ratio: ArrayLike, advantage: ArrayLike, epsilon: float) -> tuple[Floats, Floats]:

@@ -30,28 +30,28 @@ class Proof:
 
 
 def work_out(pi: Floats, b: Floats, logit: int) -> tuple[Floats, Floats]:
-    """Each line of the proof by itself, as [7], and the terms inside its four sums, as [4, actions].
+    """Each line of the proof by itself, as [7, …], and the terms inside its four sums, as [4, …, actions].
 
-    `pi` and `b` are [actions]. Where b depends on the action, its mean stands outside the sum.
+    `pi` is [actions] and `b` is […, actions]. Where b depends on the action, its mean stands outside the sum.
     """
     checks.elementwise(pi=pi, b=b)
 
     actions = np.arange(len(pi))
     grad_log_pi = scores_on(logit, pi, actions)
     grad_pi = pi * (actions == logit) - pi * pi[logit]  # the softmax's own derivative
-    outside = pi @ b
+    outside = b @ pi
 
-    summands = np.array([pi * grad_log_pi * b, pi * grad_log_pi, pi * (grad_pi / pi), grad_pi])
+    summands = [pi * grad_log_pi * b, pi * grad_log_pi, pi * (grad_pi / pi), grad_pi]
     lines = [
-        np.average(grad_log_pi * b, weights=pi),  # E[∇ log π · b]
-        summands[0].sum(),  # = Σ π ∇ log π · b
+        np.average(grad_log_pi * b, -1, weights=pi),  # E[∇ log π · b]
+        summands[0].sum(-1),  # = Σ π ∇ log π · b
         outside * summands[1].sum(),  # = b Σ π ∇ log π
         outside * summands[2].sum(),  # = b Σ π (∇π / π)
         outside * summands[3].sum(),  # = b Σ ∇π
         outside * _grad_of_total(pi, logit),  # = b ∇ Σ π
         outside * 0.0,  # = b ∇1
     ]
-    return np.array(lines), summands
+    return np.array(lines), np.array(np.broadcast_arrays(*summands))
 
 
 def _grad_of_total(pi: Floats, logit: int) -> float:
@@ -62,14 +62,22 @@ def _grad_of_total(pi: Floats, logit: int) -> float:
 
 def evaluate(probs: ArrayLike, baseline: ArrayLike, *, logit: int) -> Proof:
     """Work out the proof, and find the line at which it breaks. `baseline` is a number, or one per action."""
+    b = checks.per_action("baseline", baseline, actions=len(checks.vector("probs", probs)))
+
+    return evaluate_each(probs, [b], logit=logit)[0]
+
+
+def evaluate_each(probs: ArrayLike, baselines: ArrayLike, *, logit: int) -> list[Proof]:
+    """`evaluate` for each row of [baselines, actions]."""
     pi = checks.distribution("probs", probs, RAREST)
-    b = checks.per_action("baseline", baseline, actions=len(pi))
+    b = np.atleast_2d(checks.rows("baselines", baselines, length=len(pi)))
     logit = checks.count("logit", logit, 0, len(pi) - 1)
 
     lines, summands = work_out(pi, b, logit)
-    lines[np.abs(lines) <= 1e-11 * max(np.abs(b).max(), 1)] = 0  # rounding dust
-    breaks = np.flatnonzero(~np.isclose(lines[1:], lines[:-1], rtol=1e-6, atol=0))
-    return Proof(summands, float(pi @ b), lines, int(breaks[0]) + 1 if len(breaks) else None)
+    lines[np.abs(lines) <= 1e-11 * np.abs(b).max(1, initial=1)] = 0  # rounding dust
+    breaks = ~np.isclose(lines[1:], lines[:-1], rtol=1e-6, atol=0)
+    broken = [line or None for line in ((breaks.argmax(0) + 1) * breaks.any(0)).tolist()]
+    return list(map(Proof, summands.swapaxes(0, 1), (b @ pi).tolist(), lines.T, broken))
 
 
 def terms(probs: ArrayLike, baselines: ArrayLike, *, logit: int) -> Floats:

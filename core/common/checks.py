@@ -57,11 +57,24 @@ def vector(
     return result
 
 
+def rows(name: str, values: ArrayLike, low: float = -LARGEST, high: float = LARGEST, *, length: int) -> Floats:
+    """A flat list, or a table of such lists."""
+    result = array(name, values, low, high)
+    if result.ndim not in (1, 2) or result.shape[-1] != length:
+        raise InputError(name, f"must have {length} entries, or rows of {length}, not the shape {result.shape}")
+    return result
+
+
+def summing_to_one(name: str, probs: Floats) -> Floats:
+    """Along the last axis."""
+    totals = probs.sum(-1, keepdims=True)
+    if (off := np.abs(totals - 1) > 1e-6).any():  # admits a float32 softmax
+        raise InputError(name, f"must sum to 1, not {totals[off][0]:g}")
+    return probs / totals
+
+
 def distribution(name: str, values: ArrayLike, low: float = 0, *, length: int | None = None) -> Floats:
-    probs = vector(name, values, low, 1, length=length)
-    if not math.isclose(probs.sum(), 1, abs_tol=1e-6):  # admits a float32 softmax
-        raise InputError(name, f"must sum to 1, not {probs.sum():g}")
-    return probs / probs.sum()
+    return summing_to_one(name, vector(name, values, low, 1, length=length))
 
 
 def per_action(name: str, values: ArrayLike, *, actions: int) -> Floats:

@@ -52,13 +52,17 @@ def t_critical(freedom: int) -> float:
 
 
 def mean(samples: Floats, axis: int = 0) -> Estimate:
-    """x̄ ± t·s/√n."""
     size = samples.shape[axis]
     if size < 2:
         raise InputError("samples", "must number at least 2 to give an interval")
 
-    centre = samples.mean(axis)
-    margin = t_critical(size - 1) * samples.std(axis, ddof=1) / math.sqrt(size)
+    return _interval(samples.mean(axis), samples.std(axis, ddof=1), size)
+
+
+def _interval(centre: Floats, deviation: Floats, size: ArrayLike) -> Estimate:
+    """x̄ ± t·s/√n."""
+    t = np.reshape([t_critical(n - 1) for n in np.ravel(size).tolist()], np.shape(size))
+    margin = t * deviation / np.sqrt(size)
     return Estimate(centre, centre - margin, centre + margin)
 
 
@@ -69,7 +73,13 @@ def growing_sizes(largest: int) -> list[int]:
 
 def growing_mean(samples: Floats, sizes: list[int]) -> Estimate:
     """The mean of the first n samples, for each n in `sizes`."""
-    return stack([mean(samples[:size]) for size in sizes])
+    if not 2 <= min(sizes) <= max(sizes) <= len(samples):
+        raise InputError("sizes", "must run from 2 to the number of samples")
+
+    n = np.reshape(sizes, (-1,) + (1,) * (samples.ndim - 1))
+    offsets = samples - samples[0]  # so that the sums lose no digits, and equal samples give exactly 0
+    total, squares = (each.cumsum(0)[n.ravel() - 1] for each in (offsets, offsets**2))
+    return _interval(samples[0] + total / n, np.sqrt(np.maximum(squares - total**2 / n, 0) / (n - 1)), n)
 
 
 def stack(separate: list[Estimate]) -> Estimate:

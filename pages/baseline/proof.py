@@ -52,7 +52,7 @@ def broken(screen: Screen) -> None:
 
 def _work_through(screen: Screen, knob: Knob, baselines: list[Floats]) -> None:
     probs, last = screen[POLICY], len(screen[POLICY]) - 1
-    proofs = [proof.evaluate(probs, b, logit=last) for b in baselines]
+    proofs = proof.evaluate_each(probs, np.reshape(baselines, (len(baselines), -1)) + np.zeros(len(probs)), logit=last)
     terms, totals = np.array([each.terms for each in proofs]), np.array([each.lines[1] for each in proofs])
     sums, places, equals = written_sums(terms, totals)
 

@@ -21,16 +21,16 @@ def theorem(screen: Screen) -> None:
         screen.slider(LEFT_IN_B)
     knob = screen.knob(THETA)
 
-    policies = [policy_of(screen.values, theta) for theta in knob.values]
-    proofs = [gradient.derive(policy) for policy in policies]
-    j, slope = np.array([(each.expected_return, each.lines[-1]) for each in proofs]).T
+    left = gradient.probability_of(knob.values)
+    proof = gradient.derive(np.column_stack(np.broadcast_arrays(left, screen[LEFT_IN_B])))
+    j, slope = proof.expected_return, proof.lines[:, -1]
 
     _plot_slope(screen, knob.values, j, slope)
-    _tabulate(screen, proofs, cells(np.array(policies)[:, 0], TERM))
+    _tabulate(screen, proof, cells(left, TERM))
 
-    screen.say(theta=knob.values, left=np.array(policies)[:, 0], j=j, slope=slope)
+    screen.say(theta=knob.values, left=left, j=j, slope=slope)
     screen.take_home(
-        call(gradient.derive, policies[knob.frame]),
+        call(gradient.derive, policy_of(screen.values)),
         "result.lines",
         code=(gradient.derive, gradient.scores, gradient.estimate),
         data=lambda: {"theta": knob.values, "expected_return": j, "slope": slope},
@@ -50,12 +50,11 @@ def _plot_slope(screen: Screen, theta: Floats, j: Floats, slope: Floats) -> None
     )
 
 
-def _tabulate(screen: Screen, proofs: list[gradient.Derivation], left: np.ndarray) -> None:
+def _tabulate(screen: Screen, proof: gradient.Derivation, left: np.ndarray) -> None:
     """Each sum shows the example trajectory's term, and then its total."""
     words, at = screen.words, mdp.EXAMPLE
     p, grad_p, grad_log_p, scores = (
-        cells([getattr(each, name)[at] for each in proofs], TERM)
-        for name in ("probs", "grad_p", "grad_log_p", "scores")
+        cells(each[:, at], TERM) for each in (proof.probs, proof.grad_p, proof.grad_log_p, proof.scores)
     )
     rest = f" × {cells(mdp.RETURNS[at])} + … = "
     terms = [
@@ -65,7 +64,7 @@ def _tabulate(screen: Screen, proofs: list[gradient.Derivation], left: np.ndarra
         p + " × ((1 − " + left + ") + " + scores[:, 1] + ")" + rest,
         "",
     ]
-    totals = cells([each.lines for each in proofs], SLOPE).T
+    totals = cells(proof.lines, SLOPE).T
     columns = {
         "∇<i>J</i>": [f"= {words(f'line.{row}')}" for row in range(len(terms))],
         words("your_numbers"): [term + "<b>" + total + "</b>" for term, total in zip(terms, totals, strict=True)],

@@ -24,10 +24,9 @@ def reuse(screen: Screen) -> None:
     old, policies = np.array([first, round(1 - first, 10)]), np.column_stack([knob.values, 1 - knob.values]).round(10)
 
     r = ppo.ratio(policies, old)
-    reused = [ppo.reweighted(old, new, ADVANTAGES) for new in policies]
-    mean, variance = np.array([(each.mean, each.variance) for each in reused]).T
-    fresh = np.array([ppo.reweighted(new, new, ADVANTAGES).variance for new in policies])
-    chained = [ppo.trajectory_ratio_variance(old, new, steps=LONG) for new in policies]
+    reused, fresh = ppo.reweighted(old, policies, ADVANTAGES), ppo.reweighted(policies, policies, ADVANTAGES).variance
+    mean, variance = reused.mean, reused.variance
+    chained = ppo.trajectory_ratio_variance(old, policies, steps=LONG)
 
     _plot_policies(screen, old, policies, r)
     _plot_variances(screen, knob, variance, fresh)

@@ -105,11 +105,15 @@ def markdown_link(text: str, term: str) -> str:
     return f"[{escaped}](#term-{term})"
 
 
-@lru_cache(maxsize=1024)
 def in_markdown(text: str, words: Words) -> str:
+    return "\n".join([_line_in_markdown(line, words) for line in text.split("\n")])
+
+
+@lru_cache(maxsize=2048)  # by the line, because a move changes the numbers in few of them
+def _line_in_markdown(line: str, words: Words) -> str:
     """A bold term is linked from outside its stars: in Chinese, Markdown would not make **[…]** bold."""
     skipped = r"\*\*.+?\*\*|`[^`]*`|:[a-z]+\[|\[[^\]]*\]\([^)]*\)"
-    return "\n".join(_linked(line, words, skipped, markdown_link, set()) for line in text.split("\n"))
+    return _linked(line, words, skipped, markdown_link, set())
 
 
 @lru_cache(maxsize=1024)

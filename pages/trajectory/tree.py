@@ -4,7 +4,6 @@ import numpy as np
 import streamlit as st
 
 from core import mdp
-from core.common import estimates
 from core.common.arrays import Floats
 from core.common.estimates import sign
 from pages.text.digits import AS_GIVEN, cells, places_for_interval
@@ -31,7 +30,7 @@ def tree(screen: Screen) -> None:
 
     policies = [(left, left_in_b) for left in knob.values.tolist()]
     worlds = [mdp.enumerate_all(policy) for policy in policies]
-    sampled = estimates.stack([mdp.sampled_return(policy, samples=samples, seed=seed) for policy in policies])
+    sampled = mdp.sampled_return(policies, samples=samples, seed=seed)
     exact = np.array([world.expected_return for world in worlds])
 
     _plot_tree(screen, np.array([world.reach for world in worlds]))
@@ -85,10 +84,12 @@ def _plot_tree(screen: Screen, reach: Floats) -> None:
 
 
 def _list_trajectories(screen: Screen, worlds: list[mdp.Enumeration]) -> None:
-    factors = cells([world.factors for world in worlds], AS_GIVEN).swapaxes(0, 1).tolist()
+    factors = np.array([world.factors for world in worlds]).swapaxes(0, 1)
+    distinct, which = np.unique(factors, return_inverse=True)  # a few dozen, among thousands
+    products = cells(distinct, AS_GIVEN).astype(object)[which].tolist()
     columns: dict[str, list[object]] = {
         "τ": [f'<b class="violet">{name}</b>' if row == mdp.EXAMPLE else name for row, name in enumerate(NAMES)],
-        screen.words("factors"): [[" × ".join(frame) for frame in row] for row in factors],
+        screen.words("factors"): [[" × ".join(frame) for frame in row] for row in products],
         "p(τ)": list(cells([world.probs for world in worlds], PROBABILITY).T),
         "G": list(cells(mdp.RETURNS)),
     }

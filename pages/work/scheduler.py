@@ -1,4 +1,4 @@
-"""Who computes next. Python runs one thread at a time, and threads that fight for it all finish late, so runs take turns.
+"""Who computes next. Threads that fight for Python's lock all finish late, so runs take turns.
 
 The kind of run that has lately been quickest goes first. A job that proves long leaves its turn and goes on in the
 background, one at a time so that memory is bounded, and pauses at each checkpoint while anyone else has work.

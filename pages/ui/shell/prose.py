@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import streamlit as st
@@ -14,6 +14,7 @@ from pages.ui.widgets.live import attributes
 MEANINGS = Component("meanings", Path(__file__).with_name("meanings.js"))
 
 
+@lru_cache(maxsize=1024)
 def paragraphs(text: str, words: Words) -> str:
     """Markdown with its terms linked, and with no line break inside a difference or a trajectory's letters."""
     unbroken = re.sub(r"(?<=\S) −\s|\b[AB]( [LR] [AB])+\b", lambda found: found[0].replace(" ", "\xa0"), text)

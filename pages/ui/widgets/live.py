@@ -74,7 +74,7 @@ class Live:
         entries = column.split(SEPARATOR)
         if entries.count(entries[0]) == len(entries):
             return entries[0]
-        changes = (entry * (entry != previous) for entry, previous in zip(entries, ["", *entries], strict=False))
+        changes = ["" if entry == last else entry for entry, last in zip(entries, ["", *entries], strict=False)]
         return f"{{{self.columns.setdefault(SEPARATOR.join(changes), len(self.columns))}}}"
 
     def mount(self, visit: Visit, name: str, markup: str) -> None:
