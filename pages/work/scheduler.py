@@ -52,7 +52,7 @@ class Scheduler:
     def job(
         self, work: Callable[[Progress], Result], waiting: Waiting, progress: Progress, *, seconds: float = 0
     ) -> Result:
-        """Called within a turn. `work` shows its length by its checkpoints; work with none must declare its `seconds`."""
+        """Called within a turn. `work` shows its length by its checkpoints, or else must declare its `seconds`."""
         began, paced = time.thread_time(), self._paced(progress)
 
         def on_trial(done: float) -> None:
