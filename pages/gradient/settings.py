@@ -10,6 +10,6 @@ SAMPLES = Number("n", 100, 20, 2000, 20)
 SETTINGS = (THETA, LEFT_IN_B, SAMPLES, SEED)
 
 
-def policy_of(values: Values, theta: float | None = None) -> tuple[float, float]:
+def policy_of(values: Values) -> tuple[float, float]:
     """The chance of L in each room."""
-    return float(gradient.probability_of(values[THETA] if theta is None else theta)), values[LEFT_IN_B]
+    return float(gradient.probability_of(values[THETA])), values[LEFT_IN_B]
