@@ -10,16 +10,21 @@ from pages.ui.shell.navigation import main, main_as_a_script, warm_up
 if __name__ == "__main__":  # a host that runs this file as a plain script
     main_as_a_script()
 else:
+    from starlette.middleware import Middleware
+
+    from pages.serving import uploads
+    from pages.serving.compression import Compressed
+    from pages.serving.page import ShimmedPage
     from pages.storage.rooms import Rooms
     from pages.ui.room.hub import Hub
-    from pages.ui.shell import old_browsers
 
     hub = Hub(Rooms())
 
     @asynccontextmanager
     async def lifespan(_: object) -> AsyncIterator[None]:
         warm_up()
-        async with hub.running():
+        async with hub.running(), uploads.sweeping():
             yield
 
-    app = st.App(main, lifespan=lifespan, routes=[hub.route], middleware=[old_browsers.MIDDLEWARE])
+    middleware = [Middleware(Compressed), Middleware(uploads.Admission), Middleware(ShimmedPage)]
+    app = st.App(main, lifespan=lifespan, routes=[hub.route], middleware=middleware)

@@ -3,6 +3,7 @@
 import contextlib
 import re
 import unicodedata
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -25,6 +26,7 @@ PROBLEMS = {
     "missing_next_value": "next_value is missing, and at an episode's end it is not the next row's value",
     "lone_done": "row {row}: does done mark a real end, a time limit or a first step? Give done_means or layout",
     "shortened": "row {row}: print() has left out part of the table; use to_csv() or to_string()",
+    "long_row": "row {row} is longer than {megabytes} MB; a table has one short line for each step",
     "row_length": "row {row} has {found} cells, but the header has {expected}",
     "broken_row": "row {row} cannot be split into cells; look for an unclosed quote",
     "empty_cell": "row {row}, column {column}: the cell is empty",
@@ -59,6 +61,17 @@ class RolloutError(ValueError):
         self.problem, self.details = problem, details
 
 
+class Column(str):
+    """A column's cells as one text, with NUL between them, in a quarter of the memory that a list would take."""
+
+    @classmethod
+    def of(cls, cells: Iterable[str]) -> "Column":
+        return cls("\0".join(cells))
+
+    def cells(self) -> list[str]:
+        return self.split("\0")
+
+
 def bad_cell(problem: str, row: int, column: str, cell: str) -> RolloutError:
     if not cell.strip():
         return RolloutError("empty_cell", row=row, column=column)
@@ -76,7 +89,7 @@ def _tidy(cell: str) -> str:
     return wrapped[1] if wrapped else text
 
 
-def numbers(columns: dict[str, list[str]], lines: list[int], separator: str) -> dict[str, Floats]:
+def numbers(columns: dict[str, Column], lines: list[int], separator: str) -> dict[str, Floats]:
     """NaN stands for a cell that is no number. The columns together show which decimal mark the file uses."""
     columns = {name: _tidy_column(column) for name, column in columns.items()}
     marks = _decimal_marks(columns, separator)
@@ -84,31 +97,30 @@ def numbers(columns: dict[str, list[str]], lines: list[int], separator: str) -> 
     return {name: _number_column(name, column, lines, marks, groups) for name, column in columns.items()}
 
 
-def _tidy_column(column: list[str]) -> list[str]:
-    joined = "".join(column)
-    return column if joined.isascii() and not any(sign in joined for sign in "]) ") else list(map(_tidy, column))
+def _tidy_column(column: Column) -> Column:
+    is_tidy = column.isascii() and not any(sign in column for sign in "]) ")
+    return column if is_tidy else Column.of(map(_tidy, column.cells()))
 
 
-def _decimal_marks(columns: dict[str, list[str]], separator: str) -> set[str]:
+def _decimal_marks(columns: dict[str, Column], separator: str) -> set[str]:
     """The marks that some cell can only be using as a decimal mark; failing that, the separator's usual partner."""
     marks = set()
     for mark in ".,":
-        with_mark = (cell for column in columns.values() if mark in "".join(column) for cell in column)
+        with_mark = (cell for column in columns.values() if mark in column for cell in column.cells())
         if any(_is_decimal(mark, cell) for cell in with_mark):
             marks.add(mark)
     if marks:
         return marks
-    commas = any("," in "".join(column) for column in columns.values())
+    commas = any("," in column for column in columns.values())
     if separator == ";":
         return {","} if commas else set()
     return set() if commas else {"."}
 
 
-def _group_marks(columns: dict[str, list[str]]) -> set[str]:
+def _group_marks(columns: dict[str, Column]) -> set[str]:
     """The marks that a cell such as 1,234.5 shows to separate thousands."""
-    text = "\n".join("\n".join(column) for column in columns.values())
-    both_marks = "," in text and "." in text
-    return {mark for mark, other in (",.", ".,") if both_marks and re.search(rf"\d\{mark}\d{{3}}\{other}", text)}
+    text = "\0".join(column for column in columns.values() if "," in column and "." in column)
+    return {mark for mark, other in (",.", ".,") if re.search(rf"\d\{mark}\d{{3}}\{other}", text)}
 
 
 def _is_decimal(mark: str, cell: str) -> bool:
@@ -117,12 +129,12 @@ def _is_decimal(mark: str, cell: str) -> bool:
     return re.fullmatch(rf"[+-]?[\d., '’]*\{mark}\d*([eE][+-]?\d+)?", cell) is not None
 
 
-def _number_column(name: str, column: list[str], lines: list[int], marks: set[str], groups: set[str]) -> Floats:
-    joined = "".join(column)
-    if "_" not in joined and not any(mark in joined for mark in {".", ","} - (marks if len(marks) == 1 else set())):
+def _number_column(name: str, column: Column, lines: list[int], marks: set[str], groups: set[str]) -> Floats:
+    if "_" not in column and not any(mark in column for mark in {".", ","} - (marks if len(marks) == 1 else set())):
         with contextlib.suppress(ValueError):  # nearly every file: no cell needs a closer look
-            return np.array([cell.replace(",", ".") for cell in column] if "," in marks else column, np.float64)
-    return np.array([_number(cell, marks, groups, line, name) for cell, line in zip(column, lines, strict=True)])
+            return np.array(Column(column.replace(",", ".")).cells(), np.float64)
+    placed = zip(column.cells(), lines, strict=True)
+    return np.array([_number(cell, marks, groups, line, name) for cell, line in placed])
 
 
 def _number(cell: str, marks: set[str], groups: set[str], line: int, column: str) -> float:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from .cells import RolloutError
 from .common.checks import InputError
+from .common.progress import Progress
 from .files import archive, layouts, table
 from .files.fields import MOST_BYTES, MOST_ROWS
 from .files.layouts import DoneMeans
@@ -22,7 +23,13 @@ LAYOUTS, DONE_MEANINGS = get_args(Layout), get_args(DoneMeans)
 Source = str | os.PathLike[str] | BinaryIO
 
 
-def read(source: Source, *, layout: Layout | None = None, done_means: DoneMeans | None = None) -> Rollout:
+def read(
+    source: Source,
+    *,
+    layout: Layout | None = None,
+    done_means: DoneMeans | None = None,
+    progress: Progress | None = None,
+) -> Rollout:
     """Read a CSV or an .npz from a path or a binary file, or raise a RolloutError that names the cause.
 
     Without a `layout`, the names in the file decide. They cannot for a lone `done`, which may mark a real end, a time
@@ -34,14 +41,14 @@ def read(source: Source, *, layout: Layout | None = None, done_means: DoneMeans 
         raise InputError("done_means", 'must be "terminated", "truncated", "first" or None')
     if isinstance(source, str | os.PathLike):
         with open(source, "rb") as file:
-            return read(file, layout=layout, done_means=done_means)
+            return read(file, layout=layout, done_means=done_means, progress=progress)
     data = source.read(MOST_BYTES + 1) if hasattr(source, "read") else None
     if not isinstance(data, bytes):
         raise InputError("source", 'must be a path, or a file opened with "rb"')
     if len(data) > MOST_BYTES:
         raise RolloutError("too_large", megabytes=MOST_BYTES >> 20)
 
-    fields = archive.read(data) if data.startswith(archive.SIGNATURES) else table.read(data)
+    fields = archive.read(data) if data.startswith(archive.SIGNATURES) else table.read(data, progress)
     return layouts.interpret(fields, layout, done_means)
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from operator import itemgetter
 
@@ -10,48 +11,86 @@ import numpy as np
 from charset_normalizer import from_bytes
 
 from .. import cells
-from ..cells import RolloutError
+from ..cells import Column, RolloutError
+from ..common.progress import Progress
 from .fields import FLAGS, MOST_ROWS, Fields, field_of, find
 
 MOST_COLUMNS = 1000
 HEADER_SEARCH = 100  # lines
+LONGEST_LINE = 2**20  # bytes
+LINE_BREAKS = (b"\n", b"\r")
+BLOCK = 2000  # rows whose cells are apart at one time
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 SEPARATORS = ",;\t，； "
 ELLIPSES = {"..", "..."}  # where print(df) has left out rows or columns
 FOOTER = re.compile(r"#|```|\[\d+ rows x \d+ columns\]")  # a comment, a code block's end, or print(df)'s last line
 
 
-def read(data: bytes) -> Fields:
+def read(data: bytes, progress: Progress | None = None) -> Fields:
+    _refuse_long_lines(data)
+    encoding = _encoding(data)
+    header_line, separator, header = _find_header(io.TextIOWrapper(io.BytesIO(data), encoding))
+    positions = find(header[:MOST_COLUMNS])
+
+    source = io.BytesIO(data)
+    rows = _rows(text := io.TextIOWrapper(source, encoding), header_line, separator, header, positions)
+    lines, blocks = list[int](), []
+    with text:
+        while block := list(islice(rows, BLOCK)):
+            block_lines, block_cells = zip(*block, strict=True)
+            lines += block_lines
+            blocks.append([Column.of(each) for each in zip(*block_cells, strict=True)])
+            if progress:
+                progress(source.tell() / len(data))
+    if not lines:
+        raise RolloutError("no_rows")
+    written = dict(zip(positions, map(Column.of, zip(*blocks, strict=True)), strict=True))
+    return _fields(written, {name: header[position] for name, position in positions.items()}, lines, separator)
+
+
+def _fields(written: dict[str, Column], headings: dict[str, str], lines: list[int], separator: str) -> Fields:
+    if "advantage" in written and not any(map(str.strip, written["advantage"].cells())):
+        del written["advantage"]  # a template's column, left empty
+
+    columns = cells.numbers({name: written[name] for name in written if name not in (*FLAGS, "env")}, lines, separator)
+    columns |= {name: cells.flags(written[name].cells()) for name in FLAGS if name in written}
+    if "env" in written:
+        labels: dict[str, int] = {}
+        envs = [labels.setdefault(cell.strip(), len(labels)) for cell in written["env"].cells()]
+        columns["env"] = np.array(envs, float)
+
+    def fault(name: str, row: int) -> RolloutError:
+        problem = "bad_flag" if name in FLAGS else "bad_number"
+        return cells.bad_cell(problem, lines[row], name, written[name].cells()[row])
+
+    return Fields(columns, headings, fault, lines.__getitem__)
+
+
+def _refuse_long_lines(data: bytes) -> None:
+    """Before anything is decoded, because one line's cells are all in memory at once."""
+    start = 0
+    while len(data) - start > LONGEST_LINE:
+        last_break = max(data.rfind(each, start, start + LONGEST_LINE + 1) for each in LINE_BREAKS)
+        if last_break < 0:
+            row = max(data.count(each, 0, start) for each in LINE_BREAKS) + 1
+            raise RolloutError("long_row", row=row, megabytes=LONGEST_LINE >> 20)
+        start = last_break + 1
+
+
+def _encoding(data: bytes) -> str:
     # A table has too few words to guess a language by, so the sample is tiny and the first encoding that fits wins.
     text = from_bytes(data, steps=1, chunk_size=1, threshold=1.0, cp_isolation=ENCODINGS).best()
     if text is None or "\0" in str(text):
         raise RolloutError("not_text")
-
-    header_line, separator, header = _find_header(str(text))
-    positions = find(header[:MOST_COLUMNS])
-    rows, lines = _rows(str(text), header_line, separator, header, positions)
-    written = dict(zip(positions, map(list, zip(*rows, strict=True)), strict=True))
-    if "advantage" in written and not any(map(str.strip, written["advantage"])):
-        del written["advantage"]  # a template's column, left empty
-
-    columns = cells.numbers({name: written[name] for name in written if name not in (*FLAGS, "env")}, lines, separator)
-    columns |= {name: cells.flags(written[name]) for name in FLAGS if name in written}
-    if "env" in written:
-        labels: dict[str, int] = {}
-        columns["env"] = np.array([labels.setdefault(cell.strip(), len(labels)) for cell in written["env"]], float)
-
-    def fault(name: str, row: int) -> RolloutError:
-        return cells.bad_cell("bad_flag" if name in FLAGS else "bad_number", lines[row], name, written[name][row])
-
-    return Fields(columns, {name: header[position] for name, position in positions.items()}, fault, lines.__getitem__)
-
-
-def _find_header(text: str) -> tuple[int, str, list[str]]:
-    """The line and the separator that give the most known column names."""
-    if not text.strip():
+    if not str(text).strip():
         raise RolloutError("empty")
+    return "utf_8_sig" if text.encoding == "utf_8" else text.encoding
+
+
+def _find_header(text: Iterable[str]) -> tuple[int, str, list[str]]:
+    """The line and the separator that give the most known column names."""
     best, found = 0, (0, "", [""])
-    for number, line in enumerate(islice(io.StringIO(text, newline=None), HEADER_SEARCH), 1):
+    for number, line in enumerate(islice(text, HEADER_SEARCH), 1):
         if not re.search(r"[^\W\deE]", line):  # numbers alone
             continue
         for separator in SEPARATORS:
@@ -68,15 +107,14 @@ def _find_header(text: str) -> tuple[int, str, list[str]]:
 
 
 def _rows(
-    text: str, header_line: int, separator: str, header: list[str], positions: dict[str, int]
-) -> tuple[list[tuple[str, ...]], list[int]]:
-    """The known cells of each data row, and the line of the file that the row is on."""
-    body = islice(io.StringIO(text, newline=None), header_line, None)
+    text: Iterable[str], header_line: int, separator: str, header: list[str], positions: dict[str, int]
+) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """The line of the file that each data row is on, and the row's known cells."""
+    body = islice(text, header_line, None)
     reader = csv.reader(map(str.strip, body) if separator == " " else body, delimiter=separator, skipinitialspace=True)
     width = max(position for position, heading in enumerate(header, 1) if heading.strip())
     pick, last_used, indexed = itemgetter(*positions.values()), max(positions.values()), None
-    rows: list[tuple[str, ...]] = []
-    lines: list[int] = []
+    count, last_line = 0, header_line
     try:
         for row in reader:
             if row == header or not "".join(row).strip():  # appending to a file repeats its header
@@ -93,12 +131,9 @@ def _rows(
                 if FOOTER.match(row[0]):
                     continue
                 raise RolloutError("row_length", row=line, found=len(data), expected=width)
-            if len(rows) == MOST_ROWS:
+            if count == MOST_ROWS:
                 raise RolloutError("too_many_rows", rows=f"{MOST_ROWS:,}")
-            rows.append(pick(data))
-            lines.append(line)
+            count, last_line = count + 1, line
+            yield line, pick(data)
     except csv.Error:
-        raise RolloutError("broken_row", row=lines[-1] + 1 if lines else header_line + 1) from None
-    if not rows:
-        raise RolloutError("no_rows")
-    return rows, lines
+        raise RolloutError("broken_row", row=last_line + 1) from None

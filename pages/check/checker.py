@@ -18,7 +18,7 @@ from pages.ui.state.settings import Number
 from pages.ui.state.visit import Submission
 from pages.ui.widgets.knob import Knob
 
-from . import classwork, intake
+from . import classwork, intake, reading
 from .settings import EXAMPLE, GAMMA, LAM, SOURCE, STEP, starting_on
 from .verdict import give_verdict
 
@@ -41,11 +41,12 @@ def checker(screen: Screen) -> None:
         _check(screen, loading(), diagnosis.diagnose(loading(), **rates), loading, screen.words("source.example"))
     elif screen[SOURCE] == "upload" and len(files := intake.uploads(screen)) > 1:
         if opened := classwork.show(screen, files):
-            _check_their_own(screen, opened)
+            _check_their_own(screen, opened, alone=False)
     elif submission := intake.in_use(screen):
-        _check_their_own(screen, submission)
+        _check_their_own(screen, submission, alone=True)
     else:
-        screen.status.info(screen.words(f"missing.{screen[SOURCE]}"))
+        intake.ask_again(screen)
+    intake.count_against_the_allowance(screen)
     with screen.below:
         _lines_to_copy(screen)
 
@@ -61,13 +62,13 @@ def _lines_to_copy(screen: Screen) -> None:
         st.code(words("tester", core=CORE), wrap_lines=True)
 
 
-def _check_their_own(screen: Screen, submission: Submission) -> None:
+def _check_their_own(screen: Screen, submission: Submission, *, alone: bool) -> None:
     with screen.status:
-        steps = intake.read(screen, submission)
-    if steps is not None:
-        result = intake.diagnosed(submission, gamma=screen[GAMMA], lam=screen[LAM])
-        name = screen.words(f"source.{screen[SOURCE]}", file=as_text(submission.file_name))
-        _check(screen, steps, result, intake.reading(screen, submission), name)
+        if (steps := reading.read(screen, submission, alone=alone)) is None:
+            return
+        result = reading.diagnosed(screen, submission)
+    name = screen.words(f"source.{screen[SOURCE]}", file=as_text(submission.file_name))
+    _check(screen, steps, result, reading.as_call(screen, submission), name)
 
 
 def _check(

@@ -8,13 +8,16 @@ from typing import Any
 import streamlit as st
 
 from core import marking
+from core.common.progress import Progress
 from pages.text import verdicts
+from pages.ui import waiting
 from pages.ui.screen import Screen
 from pages.ui.state.visit import Submission
 
-from . import intake
+from . import intake, reading
 from .settings import DONE, GAMMA, LAM, STEP
 
+SECONDS_PER_FILE = 0.1  # high enough that even two files, which may be large, are marked in the background
 STYLE = """<style>
 .marks-sheet { max-height: 60vh; overflow: auto; font-size: 0.9rem; }
 .marks-sheet table { width: 100%; border-collapse: collapse; }
@@ -44,6 +47,9 @@ def show(screen: Screen, files: list[Submission]) -> Submission | None:
             placeholder=words("class.whole"),
             label_visibility="collapsed",
         )
+        for number, file in enumerate(files):
+            if number != opened:
+                reading.forget(file)
         if opened is not None:
             return files[opened]
         try:
@@ -69,25 +75,22 @@ def _marks(screen: Screen, files: list[Submission], names: list[str]) -> tuple[d
     options: dict[str, Any] = {"gamma": screen[GAMMA], "lam": screen[LAM], "done_means": screen[DONE] or None}
     kept, key, problems = files[0].readings, (options, screen.words.language), set[str]()
 
-    def one_by_one() -> Iterator[marking.Mark]:
+    def one_by_one(progress: Progress) -> Iterator[marking.Mark]:
         rows = 0
-        for done, file in enumerate(files):
-            if done % 10 == 0:
-                bar.progress(done / len(files), screen.words("class.progress"))
-            mark = marking.mark(io.BytesIO(file.content), **options)
+        for done, file in enumerate(files, 1):
+            mark = marking.mark(io.BytesIO(file.content or b""), **options)
             if (rows := rows + len(mark.steps or ())) > intake.MOST_CLASS_ROWS:  # a small .npz can hold very many
                 raise TooManyRows
             problems.update([mark.error.problem] if mark.error else [])
             yield mark
+            progress(done / len(files))
 
-    bar = st.empty()
-    try:
-        if kept.get("marked_with") != key:
-            kept.update(
-                sheet=verdicts.mark_sheet(screen.words, names, one_by_one()), problems=problems, marked_with=key
-            )
-    finally:
-        bar.empty()
+    def mark_all(progress: Progress) -> dict[str, list[str]]:
+        return verdicts.mark_sheet(screen.words, names, one_by_one(progress))
+
+    if kept.get("marked_with") != key:
+        sheet = waiting.job(mark_all, screen.words("class.progress"), seconds=len(files) * SECONDS_PER_FILE)
+        kept.update(sheet=sheet, problems=problems, marked_with=key)
     return kept["sheet"], "lone_done" in kept["problems"]
 
 

@@ -1,28 +1,26 @@
 """A visitor's own rollout, uploaded or pasted. On the server it lives in their session's memory and nowhere else."""
 
-import io
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core import rollout
-from core.cells import RolloutError
-from core.diagnosis import Diagnosis, diagnose
-from pages.text import verdicts
-from pages.text.filling import as_text
+from pages.serving.uploads import ALLOWANCE, TURNED_AWAY
 from pages.ui.screen import Screen
-from pages.ui.sharing.calls import Call, call
 from pages.ui.state.component import Component
 from pages.ui.state.tab import PASTED
 from pages.ui.state.visit import Submission, Visit
+from pages.work.results import size_of
 
-from .settings import DONE, SOURCE, starting_on
+from .settings import SOURCE, starting_on
 
 PASTE = Component("paste", Path(__file__).with_name("paste.js"))
 MOST_FILES, MOST_CLASS_BYTES, MOST_CLASS_ROWS = 500, 100 * 2**20, 2_000_000
+LONGEST_MESSAGE = 200_000  # bytes. A larger paste goes as a file, which the server can turn away before it has it all.
 
 
 def in_use(screen: Screen) -> Submission | None:
@@ -40,23 +38,55 @@ def uploader(screen: Screen) -> None:
     visit, fresh = screen.visit, st.session_state.setdefault("uploader", uuid4().hex)
     key = f"upload.{fresh}.{visit.resets}"
     if files := st.file_uploader(screen.words("label.upload"), accept_multiple_files=True, key=key):
-        too_many = len(files) > MOST_FILES or sum(file.size for file in files) > MOST_CLASS_BYTES
-        if not too_many:
-            _keep(visit, [Submission(file.getvalue(), file.name) for file in sorted(files, key=lambda f: f.name)])
-        if context := get_script_run_ctx():  # or Streamlit would hold every file until the session ends
-            for file in files:
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        size = sum(int(file.getvalue()) if file.type == TURNED_AWAY else file.size for file in files)
+        if len(files) > MOST_FILES or size > MOST_CLASS_BYTES:
+            st.session_state["too_many_files"] = True
+        else:
+            _take(visit, sorted(files, key=lambda file: file.name))
+        _keep_if_room(visit)
+        for file in files:  # or Streamlit would hold them until the session ends
+            _context().uploaded_file_mgr.remove_file(_context().session_id, file.file_id)
+            ALLOWANCE.forget(_context().session_id, file.file_id)
         del st.session_state["uploader"]
-        st.session_state["too_many_files"] = too_many
         st.rerun()
     if st.session_state.pop("too_many_files", False):
         refuse_the_class(screen)
 
 
-def _keep(visit: Visit, files: list[Submission]) -> None:
-    others = {key: each for key, each in visit.submissions.items() if not key[1].startswith("upload")}
-    visit.submissions = others | {(visit.page, f"upload{number or ''}"): file for number, file in enumerate(files)}
+def _context() -> Any:
+    return get_script_run_ctx()
+
+
+def _take(visit: Visit, files: list[UploadedFile]) -> None:
+    """The earlier upload goes even if these are turned away, or its verdict would pass for theirs."""
+    visit.submissions = {key: each for key, each in visit.submissions.items() if not key[1].startswith("upload")}
+    visit.turned_away = any(file.type == TURNED_AWAY for file in files)
+    for number, file in enumerate([] if visit.turned_away else files):
+        visit.submissions[visit.page, f"upload{number or ''}"] = Submission(file.getvalue(), file.name)
     visit.change(starting_on("upload"))
+
+
+def _keep_if_room(visit: Visit) -> bool:
+    def drop() -> None:
+        visit.submissions = {}
+
+    size = sum(len(each.content or b"") + size_of((*each.readings.values(),)) for each in visit.submissions.values())
+    fits = ALLOWANCE.keep(_context().session_id, size, drop)
+    visit.turned_away |= not fits
+    return fits
+
+
+def count_against_the_allowance(screen: Screen) -> None:
+    """After a run, because a file's numbers can take far more memory than the file."""
+    if not _keep_if_room(screen.visit):
+        st.rerun()
+
+
+def ask_again(screen: Screen) -> None:
+    if screen.visit.turned_away:
+        screen.status.warning(screen.words("busy"))
+    else:
+        screen.status.info(screen.words(f"missing.{screen[SOURCE]}"))
 
 
 def refuse_the_class(screen: Screen) -> None:
@@ -69,10 +99,11 @@ def paste_box(screen: Screen) -> None:
     data = {
         "entry": PASTED,
         "also": [(setting.name, None, setting.write(value)) for setting, value in starting_on("paste").items()],
-        "missing": screen[SOURCE] == "paste" and submission is None,
+        "missing": screen[SOURCE] == "paste" and submission is None and not screen.visit.turned_away,
         "checking": submission and str(id(submission)),
         "resets": screen.visit.resets,
         "mostBytes": rollout.MOST_BYTES,
+        "longestMessage": LONGEST_MESSAGE,
         "words": {
             "label": words("label.paste"),
             "placeholder": words("header"),
@@ -81,34 +112,3 @@ def paste_box(screen: Screen) -> None:
         },
     }
     PASTE.mount("paste", data)
-
-
-def reading(screen: Screen, submission: Submission) -> Call[rollout.Rollout]:
-    """As a snippet would read it."""
-    options = {"done_means": screen[DONE]} if screen[DONE] else {}
-    return call(rollout.read, submission.file_name or "rollout.csv", **options)
-
-
-def read(screen: Screen, submission: Submission) -> rollout.Rollout | None:
-    """The rollout, or None after saying what is wrong with it."""
-    done_means: Any = screen[DONE] or None
-    try:
-        if submission.readings.get("done_means", "") != done_means:
-            steps = rollout.read(io.BytesIO(submission.content), done_means=done_means)
-            submission.readings.update(done_means=done_means, steps=steps, rates=None)
-    except RolloutError as error:
-        (st.warning if error.problem == "lone_done" else st.error)(verdicts.problem(screen.words, error, as_text))
-        if error.problem == "lone_done" or done_means:
-            screen.choice(DONE)
-        return None
-    if done_means:
-        screen.choice(DONE)
-    return submission.readings["steps"]
-
-
-def diagnosed(submission: Submission, *, gamma: float, lam: float) -> Diagnosis:
-    """Of the rollout that `read` gave. It is kept, because a move of the knob changes nothing in it."""
-    kept = submission.readings
-    if kept["rates"] != (gamma, lam):
-        kept.update(diagnosis=diagnose(kept["steps"], gamma=gamma, lam=lam), rates=(gamma, lam))
-    return kept["diagnosis"]

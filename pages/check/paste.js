@@ -22,23 +22,27 @@ export default function start({ data, parentElement }) {
   [label.textContent, box.placeholder] = [data.words.label, data.words.placeholder];
   [button.textContent, refusal.textContent] = [data.words.button, data.words.tooLarge];
 
-  // Refused here, because a message past the server's own limit would close the connection.
-  const fits = (text) => {
-    const bytes = (each) => new Blob([each]).size;
-    refusal.hidden = bytes(text) <= data.mostBytes && bytes(JSON.stringify(text)) <= 1.15 * data.mostBytes;
-    return refusal.hidden;
+  const bytes = (text) => new Blob([text]).size;
+  const fits = (text) => (refusal.hidden = bytes(text) <= data.mostBytes);
+  const isShort = (text) => bytes(JSON.stringify(text)) <= data.longestMessage;
+  const upload = (text) => {
+    const [chooser, chosen] = [document.querySelector(".stFileUploader input"), new DataTransfer()];
+    chosen.items.add(new File([text], "pasted.csv"));
+    chooser.files = chosen.files;
+    chooser.dispatchEvent(new Event("change", { bubbles: true }));
   };
   const check = () => {
     if (!box.value.trim() || !fits(box.value)) return;
     draft = sent = box.value;
     keep();
-    enter([data.entry, null, sent], ...data.also);
+    if (isShort(sent)) enter([data.entry, null, sent], ...data.also);
+    else upload(sent);
   };
   box.onpaste = (event) => fits(event.clipboardData.getData("text")) || event.preventDefault();
   box.oninput = () => remember("draft", (draft = box.value));
   box.onkeydown = (event) => void (event.key === "Enter" && (event.ctrlKey || event.metaKey) && check());
   button.onclick = check;
 
-  if (data.missing && sent) enter([data.entry, null, sent]);
+  if (data.missing && sent && isShort(sent)) enter([data.entry, null, sent]);
   if (data.checking && data.checking !== seen.checking) document.querySelector(".stMain").scrollTo(0, 0); // to the verdict
 }

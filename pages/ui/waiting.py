@@ -87,3 +87,9 @@ def job(work: Callable[[Progress], Result], message: str, *, seconds: float = 0)
         notice.clear()
         if bar:
             bar.empty()
+
+
+def outside_a_run(work: Callable[[Progress], Result], *, seconds: float) -> Result:
+    """For a download, which has no page to show its progress on."""
+    with SCHEDULER.turn("download", lambda _: None):
+        return SCHEDULER.job(work, lambda _: None, lambda _: None, seconds=seconds)

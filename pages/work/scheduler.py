@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from core.common.progress import Progress
 
+from .memory import release_unused
 from .queue import Queue, Waiting
 
 Result = TypeVar("Result")
@@ -95,6 +96,8 @@ class Scheduler:
             goes_on = isinstance(error, Exception)  # anything else ends the run
             raise
         finally:
+            if self.background.is_mine:
+                release_unused()
             self.background.give_back()
             if goes_on and not self.turns.is_mine:
                 self.turns.take(lambda: 0, waiting)

@@ -3,13 +3,19 @@
 import asyncio
 import json
 import random
+import re
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import cycle
+from itertools import cycle, product
 
+import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
+
+PATIENCE = 600  # seconds
+SENDERS = ThreadPoolExecutor(50)
 
 
 @dataclass
@@ -18,7 +24,7 @@ class Record:
     moves: list = field(default_factory=list)  # seconds
     sizes: list = field(default_factory=list)  # bytes
     errors: list = field(default_factory=list)
-    progress_bars: int = 0
+    queue_notices: int = 0
 
 
 class Tab:
@@ -26,21 +32,26 @@ class Tab:
         self.socket, self.record = socket, record
         self.page, _, self.query = link.strip("/").partition("?")
         self.sliders, self.fragment, self.channel, self.reports = [], "", "", 0
+        self.session, self.page_hash, self.uploader, self.alerts = "", "", "", ""
 
     async def run(self, widgets=()):
         """One script run, from sending the request until the server says that it has finished."""
         request = BackMsg(rerun_script={"page_name": self.page, "query_string": self.query})
-        request.rerun_script.fragment_id = self.fragment
+        request.rerun_script.fragment_id, request.rerun_script.page_script_hash = self.fragment, self.page_hash
         request.rerun_script.widget_states.widgets.extend(widgets)
-        self.sliders, size, start = [], 0, time.perf_counter()
+        self.sliders, self.alerts, size, start = [], "", 0, time.perf_counter()
         await self.socket.send(request.SerializeToString())
-        async with asyncio.timeout(60):
+        async with asyncio.timeout(PATIENCE):
             while True:
                 raw = await self.socket.recv(decode=False)
                 size, message = size + len(raw), ForwardMsg.FromString(raw)
-                if message.HasField("script_finished"):
+                if message.HasField("page_not_found"):
+                    self.record.errors.append(f"no page at /{self.page}")
+                if message.HasField("script_finished") and message.script_finished != message.FINISHED_EARLY_FOR_RERUN:
                     self.record.sizes.append(size)
                     return time.perf_counter() - start
+                self.session = message.new_session.initialize.session_id or self.session
+                self.page_hash = message.navigation.page_script_hash or self.page_hash
                 self.fragment = message.delta.fragment_id or self.fragment
                 self.note(message.delta.new_element)
 
@@ -50,8 +61,12 @@ class Tab:
             self.sliders.append(element.slider)
         elif kind == "bidi_component" and element.bidi_component.component_name == "answer":
             self.channel = element.bidi_component.id
-        elif kind == "progress":
-            self.record.progress_bars += 1
+        elif kind == "file_uploader":
+            self.uploader = element.file_uploader.id
+        elif kind == "alert":
+            self.alerts += element.alert.body
+        elif kind == "html":
+            self.record.queue_notices += element.html.body.startswith('<p class="queued"')
         elif kind == "exception":
             self.record.errors.append(element.exception.message)
 
@@ -64,8 +79,29 @@ class Tab:
         states.widgets.add(id=self.channel, json_value=json.dumps({"report": report}))
         return await self.run(states.widgets)
 
+    async def upload(self, server, content, *, expecting):
+        """Seconds from choosing a file until the page has answered."""
+        file, start = f"file{random.random()}", time.perf_counter()
+
+        def put():
+            with requests.Session() as web:
+                web.trust_env = False
+                token = web.get(f"{server.url}/_stcore/health").cookies["_streamlit_xsrf"]
+                address = f"{server.url}/_stcore/upload_file/{self.session}/{file}"
+                web.put(
+                    address, files={"file": ("mine.csv", content)}, headers={"X-Xsrftoken": token}
+                ).raise_for_status()
+
+        await asyncio.wrap_future(SENDERS.submit(put))
+        states = BackMsg().rerun_script.widget_states
+        states.widgets.add(id=self.uploader).file_uploader_state_value.uploaded_file_info.add(file_id=file)
+        await self.run(states.widgets)
+        if not re.search(expecting, self.alerts):
+            self.record.errors.append(f"the page said: {self.alerts[:80]}")
+        return time.perf_counter() - start
+
     async def move(self, chance):
-        """One slider goes to a random notch, and the rest back to their defaults. /check has only typed rates."""
+        """One slider goes to a random notch, and the rest to their defaults. With none, the view is drawn again."""
         if not self.sliders:
             self.record.moves.append(await self.enter(gamma=f"{chance.random():.3f}"))
             return
@@ -102,12 +138,14 @@ async def attend(server, link, record, *, moves, think, seat=0):
         record.errors.append(repr(error))
 
 
-def hall(*servers, link, students, moves, think):
-    """The students take the servers in turn."""
+def hall(*servers, links, students, moves, think):
+    """The students take the servers in turn, and the links."""
 
     async def everyone():
-        seats = zip(range(students), cycle(servers))
-        await asyncio.gather(*(attend(at, link, record, moves=moves, think=think, seat=seat) for seat, at in seats))
+        seats = zip(range(students), cycle(product(links, servers)))
+        await asyncio.gather(
+            *(attend(at, link, record, moves=moves, think=think, seat=seat) for seat, (link, at) in seats)
+        )
 
     record = Record()
     asyncio.run(everyone())
@@ -123,24 +161,27 @@ def one_move_each(server, link, *, students):
 
 
 def entries(server, link, name, texts):
-    """Seconds for each of these typed numbers, which is also how the knob reports being let go."""
+    """Typed numbers, which is also how the knob reports being let go."""
 
     async def visit():
         async with dial(server) as socket:
-            tab = Tab(socket, link, Record())
+            tab = Tab(socket, link, record)
             await tab.run()
-            return [await tab.enter(**{name: text}) for text in texts]
+            record.moves += [await tab.enter(**{name: text}) for text in texts]
 
-    return asyncio.run(visit())
+    record = Record()
+    asyncio.run(visit())
+    return record
 
 
-def paste(server, text):
-    """Seconds from sending a table to "Check my GAE" until its answer."""
-
-    async def visit():
-        async with dial(server) as socket:
-            tab = Tab(socket, "/check", Record())
-            await tab.run()
-            return await tab.enter(pasted=text, source="paste")
-
-    return asyncio.run(visit())
+async def beside_a_neighbour(server, link, *, students, on="/gae"):
+    """The students open the link together, while a neighbour who was there before them keeps moving."""
+    crowd, neighbour, chance = Record(), Record(), random.Random(link)
+    async with dial(server) as socket:
+        tab = Tab(socket, f"{on}{'&' if '?' in on else '?'}seed={chance.randrange(10**9)}", neighbour)
+        await tab.run()
+        arrivals = asyncio.gather(*(attend(server, link, crowd, moves=0, think=0, seat=n) for n in range(students)))
+        while not arrivals.done():
+            await asyncio.sleep(0.1)
+            await tab.move(chance)
+    return crowd, neighbour

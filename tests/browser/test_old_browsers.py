@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from starlette.responses import FileResponse
 
-from pages.ui.shell.old_browsers import SHIM, STREAMLIT_PAGE
+from pages.serving.page import SHIM, STREAMLIT_PAGE
 from tests.browser.actions import downloaded, drawing, hold_knob_at, press, readout, upload
 from tests.harness import serve, settle
 

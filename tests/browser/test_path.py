@@ -25,6 +25,7 @@ def test_a_phone_walks_the_path_and_finds_its_place_again(open_page):
     page.go_back()
     expect(page.locator(".st-key-recap")).to_be_visible()
     page.go_forward()
+    expect(page.locator(".place")).to_contain_text(f"第 {len(STEPS) - 1} /")
     settle(page)
 
     later = page.context.new_page()

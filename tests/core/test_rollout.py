@@ -1,4 +1,6 @@
+import contextlib
 import io
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -204,8 +206,45 @@ def test_the_limits():
         read(rows(200_001))
     with pytest.raises(RolloutError, match="larger than 20 MB"):
         read(b"x" * (20 * 2**20 + 1))
-    with pytest.raises(RolloutError, match="no line names"):
-        read(b"1" * (20 * 2**20))
+
+
+@pytest.mark.parametrize("line_break", ["\n", "\r\n", "\r"])
+def test_a_line_may_be_one_megabyte_long(line_break):
+    def with_a_title(length):
+        return line_break.join(["", "", "x" * length, HEADER, "1,2,2,0,0,1"])
+
+    assert read(with_a_title(2**20))["reward"] == [1]
+    with pytest.raises(RolloutError, match="row 3 is longer than 1 MB"):
+        read(with_a_title(2**20 + 1))
+
+
+def peak_bytes(content):
+    tracemalloc.start()
+    with contextlib.suppress(RolloutError):
+        rollout.read(io.BytesIO(content))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak
+
+
+@pytest.mark.parametrize("start", ["", HEADER + ",", HEADER + "\n"])
+@pytest.mark.parametrize("cell", ["1,", ",", "reward ", "奖励，"])
+def test_one_huge_line_is_refused_before_it_takes_memory(start, cell):
+    assert peak_bytes((start + cell * (19 * 2**20 // len(cell.encode()))).encode()) < 2**20
+
+
+def test_reading_takes_a_few_times_the_files_size():
+    numbers = np.random.default_rng(0).normal(size=(4, 30_000))
+    content = "\n".join([HEADER, *("{},{},{},0,0,{}".format(*row) for row in numbers.T)]).encode()
+    assert peak_bytes(content) < 5 * len(content)
+
+
+def test_a_fault_far_down_is_placed_and_a_decimal_mark_there_counts_for_the_top():
+    rows = ["1,234;2;2;0;0;1"] + ["1;2;2;0;0;1", ""] * 3000
+    top = HEADER.replace(",", ";")
+    assert read("\n".join([top, *rows, "0,5;2;2;0;0;1"]))["reward"][0] == 1.234
+    with pytest.raises(RolloutError, match="row 6003, column value: oops"):
+        read("\n".join([top, *rows, "1;oops;2;0;0;1"]))
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,14 @@
+import functools
 import html
 import re
 
 import pytest
 
-from core import mistakes
+from core import mistakes, rollout
 from core.judging import advice, doubts, entry
-from pages.check import intake
+from pages.check import intake, reading
 from pages.text import LANGUAGES, catalogue
+from pages.work.allowance import Allowance
 from tests.core import students
 from tests.harness import ROOT
 from tests.pages.driver import visit
@@ -212,3 +214,55 @@ def test_too_large_a_class_is_refused(monkeypatch, limit, size):
 def test_an_arrays_name_stays_text():
     file = students.as_npz(**{"[rewards]": [["a"]], "values": [1.0]})
     assert upload(visit("/check"), file).error[0].value.startswith("The array `[rewards]` does not hold")
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    """The names of the costly functions, as they are called."""
+    made = []
+    for owner, name in ((rollout, "read"), (reading, "diagnose")):
+        real = getattr(owner, name)
+        spy = functools.wraps(real)(lambda *a, real=real, name=name, **k: (made.append(name), real(*a, **k))[1])
+        monkeypatch.setattr(owner, name, spy)
+    return made
+
+
+def test_a_move_repeats_only_what_it_changes(calls):
+    app = upload(visit("/check?gamma=0.9&lam=0.5"), LEAKING)
+    app.type("t", "1").go(f"{app.link}&lang=zh")
+    assert calls == ["read", "diagnose"]
+    app.type("lam", "0.6")
+    assert calls == ["read", "diagnose", "diagnose"]
+
+
+def test_a_file_that_cannot_be_read_is_not_tried_again(calls):
+    assert "Row 3" in upload(visit("/check"), LEAKING.replace("3.05", "x")).type("lam", "0.6").error[0].value
+    assert calls == ["read"]
+
+
+def test_a_large_file_is_kept_only_while_a_question_about_it_is_open(monkeypatch):
+    monkeypatch.setattr(reading, "LARGE", 10)
+    app = upload(visit("/check?gamma=0.9&lam=0.5"), RIGHT)
+    assert [each.content for each in app.session_state["visit"].submissions.values()] == [None]
+    assert "matches" in app.type("t", "1").success[0].value
+    assert "choose it again" in app.type("done", "first").info[0].value
+
+    upload(app, LONE_DONE)
+    for meaning in ("terminated", "first"):
+        app.pills[0].set_value(meaning)
+        assert app.run().readout
+        assert bool(app.success) == (meaning == "first")
+
+
+@pytest.mark.parametrize("room", [50, 2000], ids=["for neither the file", "nor its numbers"])
+@pytest.mark.parametrize("give", [upload, lambda app, text: app.type("source", "paste").type("pasted", text)])
+def test_with_no_room_the_page_says_busy_and_shows_no_verdict(monkeypatch, room, give):
+    def allow(size):
+        monkeypatch.setattr(intake, "ALLOWANCE", Allowance(size, lambda _: True, lambda _: None))
+
+    rows, app = HEADER + "1,2,2,1,0,-1\n" * 100, visit("/check")
+    allow(room)
+    assert "try again shortly" in give(app, rows).warning[0].value
+    assert not (app.error or app.success or app.session_state["visit"].submissions or app.data("paste")["missing"])
+    allow(10**6)
+    assert "matches" in give(app, rows).success[0].value

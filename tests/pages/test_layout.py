@@ -40,5 +40,5 @@ def test_core_knows_no_page_and_no_page_knows_another():
             assert not [
                 each
                 for each in others
-                if not each.startswith((own, "pages.ui", "pages.text", "pages.storage", "pages.work"))
+                if not each.startswith((own, "pages.ui", "pages.text", "pages.storage", "pages.work", "pages.serving"))
             ], name

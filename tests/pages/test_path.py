@@ -141,7 +141,7 @@ def test_the_loss_as_code_writes_it_is_minus_the_objective():
     old, new, advantage = np.full(4, 0.2), np.array([0.1, 0.3, 0.1, 0.3]), np.array([4.0, 4, -4, -3])
     names = {"old_logp": np.log(old), "new_logp": np.log(new), "advantage": advantage}
     scope = {name: torch.tensor(each) for name, each in names.items()} | {"torch": torch, "eps": 0.2}
-    exec(visit("/ppo").code[0].value, scope)
+    exec(unescape(re.search("<pre.*?>(.*)</pre>", "".join(visit("/ppo").html), re.DOTALL)[1]), scope)
     assert -scope["loss"].item() == pytest.approx(ppo.clipped_objective(new / old, advantage, epsilon=0.2).mean())
 
 

@@ -10,8 +10,11 @@ from numpy.typing import ArrayLike
 
 from core.rollout import to_csv
 from pages.text import Words
+from pages.ui import waiting
 
 from .calls import CORE, source
+
+SECONDS_PER_CELL = 1e-6
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,8 @@ def show(panel: str, keepsakes: Keepsakes, words: Words) -> None:
 def as_csv(keepsakes: Keepsakes) -> str:
     data = keepsakes.data()
     columns = np.broadcast_arrays(*data.values())
-    return to_csv({name: column.ravel() for name, column in zip(data, columns, strict=True)})
+    table = {name: column.ravel() for name, column in zip(data, columns, strict=True)}
+    return waiting.outside_a_run(lambda _: to_csv(table), seconds=len(columns) * columns[0].size * SECONDS_PER_CELL)
 
 
 def download(label: str, file_name: str, keepsakes: Keepsakes) -> None:

@@ -1,5 +1,6 @@
 """A view's formulas and explanation, in which a term or a symbol can be tapped for its meaning."""
 
+import html
 import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
@@ -43,8 +44,8 @@ def explanation(words: Words, values: Mapping[str, object]) -> None:
         if title := words.get("detail_title"):
             with st.expander(title):
                 st.markdown(f"{paragraphs(words('detail'), words)}\n\n{displayed(words.get('detail_formula') or '')}")
-                if code := words.get("as_code"):
-                    st.code(code, wrap_lines=True)
+                if code := words.get("as_code"):  # even folded away, st.code would fetch 1.4 MB of highlighter
+                    st.html(f'<pre class="plain-code">{html.escape(code)}</pre>')
 
 
 def questions(words: Words) -> None:

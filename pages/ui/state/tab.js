@@ -35,7 +35,10 @@ const tab = {
     provisional = true;
   },
   enter(...made) {
-    for (const [name, at, text] of made) entries.push({ number: tab.reports + 1, name, at, text });
+    for (const [name, at, text] of made) {
+      if (name === names.pasted) entries = entries.filter((entry) => entry.name !== name); // keeps a report short
+      entries.push({ number: tab.reports + 1, name, at, text });
+    }
     // Only the view need run again, unless the server has yet to confirm that it knows this page.
     report(tab.heard >= lastFullReport ? window.latestAnswer?.sendToView : undefined);
   },

@@ -40,6 +40,7 @@ class Report(TypedDict):
 def listen(visit: Visit, pages: Sequence[str], schema_of: Callable[[str], Schema]) -> None:
     personal = [setting.name for setting in PERSONAL]
     names = {"pages": pages, "personal": personal, "quiz": QUIZ, "guess": GUESS, "own": OWN_SETTINGS.name}
+    names["pasted"] = PASTED
     report: Report | None = TAB.mount("unseen-tab", names, on_report_change=lambda: None).get("report")
     if report and report["number"] > visit.heard:
         _restore(visit, report, pages, schema_of)
@@ -77,6 +78,7 @@ def _hear(visit: Visit, report: Report) -> None:
 def _take(visit: Visit, entry: Entry) -> None:
     if entry["name"] == PASTED:
         visit.submissions[visit.page, "paste"] = Submission(entry["text"].encode(errors="replace"))
+        visit.turned_away = False
     elif command := visit.schema.commands.get(entry["name"]):
         visit.change(command(visit.values, entry["text"]))
     elif setting := visit.schema.parameters.get(entry["name"]):

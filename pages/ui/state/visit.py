@@ -25,11 +25,11 @@ class Shown:
     initial: Any
 
 
-@dataclass(frozen=True)
+@dataclass
 class Submission:
     """A visitor's own data, which no link holds."""
 
-    content: bytes = field(repr=False)
+    content: bytes | None = field(repr=False)  # None once its readings are all that is needed
     file_name: str | None = None
     readings: dict[object, Any] = field(default_factory=dict)  # so that a move need not read it again
 
@@ -42,6 +42,7 @@ class Visit:
     problems: list[Problem] = field(default_factory=list)
     refused: dict[Box, str] = field(default_factory=dict)  # typed text that is no valid value
     submissions: dict[tuple[str, str], Submission] = field(default_factory=dict)  # by page, and by way in
+    turned_away: bool = False  # whether the server had no room for the latest submission
     resets: int = 0
     last_step: int | None = None  # of the path, to return to from a view off it
     wants_to_share: bool = False
@@ -82,7 +83,7 @@ class Visit:
     def reset(self, *kept: Setting[Any]) -> None:
         self.start_from({setting: self.values[setting] for setting in kept})
         self.submissions = {key: each for key, each in self.submissions.items() if key[0] != self.page}
-        self.resets += 1
+        self.resets, self.turned_away = self.resets + 1, False
 
     def enter(self, setting: Setting[Any], index: int | None, text: str) -> None:
         """Take what was typed in a box, or keep it there to be mended."""
