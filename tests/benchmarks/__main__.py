@@ -29,12 +29,14 @@ def plain_move():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python run.py bench", description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(SECTIONS))
-    chosen = parser.parse_args().sections or list(SECTIONS)
+    parser.add_argument("--think", type=float, default=Table.think, help="seconds between a student's moves in a hall")
+    arguments = parser.parse_args()
+    chosen = arguments.sections or list(SECTIONS)
     if unknown := set(chosen) - SECTIONS.keys():
         parser.error(f"no section named {', '.join(sorted(unknown))}")
     print("| What | Measured | Target | |\n| --- | --- | --- | --- |")
     began, plain = time.monotonic(), plain_move()
-    table = Table(median(plain.moves))
+    table = Table(median(plain.moves), arguments.think)
     table.row("P, one move of the plain app", ms(table.p), errors=plain.errors)
     for name in chosen:
         table.run(SECTIONS[name])

@@ -16,10 +16,10 @@ def _hall(table, page, size, *, replicas=1):
         servers = [stack.enter_context(table.serve()) for _ in range(replicas)]
         for server in servers:  # the teacher has been there first
             students.hall(server, links=ON_THE_PATH[page], students=4, moves=1, think=0)
-        record = students.hall(*servers, links=ON_THE_PATH[page], students=size, moves=10, think=3)
+        record = students.hall(*servers, links=ON_THE_PATH[page], students=size, moves=10, think=table.think)
         memory = max(map(megabytes, servers))
     table.row(
-        f"{size} students on `/{page}`{', two processes' * (replicas > 1)}",
+        f"{size} students on `/{page}`{', two processes' * (replicas > 1)}, a move every {table.think:g} s",
         f"p95 {ms(record.moves, 95)}, median {ms(record.moves)}; opening p95 {ms(record.opens, 95)}; {memory:.0f} MB",
         table.share(7),
         met=percentile(record.moves, 95) <= table.p / 7,

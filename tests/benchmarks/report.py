@@ -46,6 +46,7 @@ def watching_memory(server):
 @dataclass
 class Table:
     p: float = math.nan  # seconds for one move of the plain app
+    think: float = 3  # mean seconds between two moves of a student in a hall
     failures: list = field(default_factory=list)
 
     def row(self, what, measured, target="", *, met=True, errors=()):

@@ -92,6 +92,7 @@ def warm_up() -> None:
         for page in PAGES:
             module(page)
         gc.freeze()  # the libraries live for good, so later collections need not walk them
+        gc.set_threshold(10_000)  # a move makes several thousand objects, and nearly all are freed by its end
 
     privacy.enforce()
     threading.Thread(target=load, daemon=True).start()
