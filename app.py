@@ -6,6 +6,9 @@ from contextlib import asynccontextmanager
 import streamlit as st
 
 from pages.ui.shell.navigation import main, main_as_a_script, warm_up
+from pages.work.memory import tune_the_allocator
+
+tune_the_allocator()
 
 if __name__ == "__main__":  # a host that runs this file as a plain script
     main_as_a_script()

@@ -3,7 +3,7 @@
 import contextlib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -68,8 +68,12 @@ class Column(str):
     def of(cls, cells: Iterable[str]) -> "Column":
         return cls("\0".join(cells))
 
-    def cells(self) -> list[str]:
-        return self.split("\0")
+    def cells(self) -> Iterator[str]:
+        start = 0
+        while (end := self.find("\0", start + 50_000)) >= 0:
+            yield from self[start:end].split("\0")
+            start = end + 1
+        yield from self[start:].split("\0")
 
 
 def bad_cell(problem: str, row: int, column: str, cell: str) -> RolloutError:
@@ -89,7 +93,7 @@ def _tidy(cell: str) -> str:
     return wrapped[1] if wrapped else text
 
 
-def numbers(columns: dict[str, Column], lines: list[int], separator: str) -> dict[str, Floats]:
+def numbers(columns: dict[str, Column], lines: Sequence[int], separator: str) -> dict[str, Floats]:
     """NaN stands for a cell that is no number. The columns together show which decimal mark the file uses."""
     columns = {name: _tidy_column(column) for name, column in columns.items()}
     marks = _decimal_marks(columns, separator)
@@ -129,10 +133,10 @@ def _is_decimal(mark: str, cell: str) -> bool:
     return re.fullmatch(rf"[+-]?[\d., '’]*\{mark}\d*([eE][+-]?\d+)?", cell) is not None
 
 
-def _number_column(name: str, column: Column, lines: list[int], marks: set[str], groups: set[str]) -> Floats:
+def _number_column(name: str, column: Column, lines: Sequence[int], marks: set[str], groups: set[str]) -> Floats:
     if "_" not in column and not any(mark in column for mark in {".", ","} - (marks if len(marks) == 1 else set())):
         with contextlib.suppress(ValueError):  # nearly every file: no cell needs a closer look
-            return np.array(Column(column.replace(",", ".")).cells(), np.float64)
+            return np.fromiter(map(float, Column(column.replace(",", ".")).cells()), np.float64)
     placed = zip(column.cells(), lines, strict=True)
     return np.array([_number(cell, marks, groups, line, name) for cell, line in placed])
 
@@ -155,8 +159,8 @@ def _float(text: str) -> float:
         return np.nan
 
 
-def flags(column: list[str]) -> Floats:
+def flags(column: Column) -> Floats:
     """1 for a word that means true, 0 for false, and otherwise the cell as a number."""
-    words = {cell: _tidy(cell).casefold() for cell in set(column)}
+    words = {cell: _tidy(cell).casefold() for cell in set(column.cells())}
     meanings = {cell: FLAG_WORDS[word] if word in FLAG_WORDS else _float(word) for cell, word in words.items()}
-    return np.array([meanings[cell] for cell in column], np.float64)
+    return np.fromiter(map(meanings.__getitem__, column.cells()), np.float64)

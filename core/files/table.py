@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from operator import itemgetter
 
@@ -25,6 +26,8 @@ SEPARATORS = ",;\t，； "
 ELLIPSES = {"..", "..."}  # where print(df) has left out rows or columns
 FOOTER = re.compile(r"#|```|\[\d+ rows x \d+ columns\]")  # a comment, a code block's end, or print(df)'s last line
 
+Row = tuple[int, tuple[str, ...]]  # the line of the file that it is on, and its known cells
+
 
 def read(data: bytes, progress: Progress | None = None) -> Fields:
     _refuse_long_lines(data)
@@ -32,28 +35,31 @@ def read(data: bytes, progress: Progress | None = None) -> Fields:
     header_line, separator, header = _find_header(io.TextIOWrapper(io.BytesIO(data), encoding))
     positions = find(header[:MOST_COLUMNS])
 
-    source = io.BytesIO(data)
-    rows = _rows(text := io.TextIOWrapper(source, encoding), header_line, separator, header, positions)
-    lines, blocks = list[int](), []
-    with text:
-        while block := list(islice(rows, BLOCK)):
-            block_lines, block_cells = zip(*block, strict=True)
-            lines += block_lines
-            blocks.append([Column.of(each) for each in zip(*block_cells, strict=True)])
-            if progress:
-                progress(source.tell() / len(data))
+    with io.TextIOWrapper(source := io.BytesIO(data), encoding) as text:
+        rows = _rows(text, header_line, separator, header, positions)
+        lines, columns = _as_columns(rows, lambda: progress and progress(source.tell() / len(data)))
+    headings = {name: header[position] for name, position in positions.items()}
+    return _fields(dict(zip(positions, columns, strict=True)), headings, lines, separator)
+
+
+def _as_columns(rows: Iterator[Row], after_a_block: Callable[[], object]) -> tuple[Sequence[int], list[Column]]:
+    lines, blocks = array("l"), []
+    while block := list(islice(rows, BLOCK)):
+        block_lines, block_cells = zip(*block, strict=True)
+        lines.extend(block_lines)
+        blocks.append([Column.of(each) for each in zip(*block_cells, strict=True)])
+        after_a_block()
     if not lines:
         raise RolloutError("no_rows")
-    written = dict(zip(positions, map(Column.of, zip(*blocks, strict=True)), strict=True))
-    return _fields(written, {name: header[position] for name, position in positions.items()}, lines, separator)
+    return lines, [Column.of(parts) for parts in zip(*blocks, strict=True)]
 
 
-def _fields(written: dict[str, Column], headings: dict[str, str], lines: list[int], separator: str) -> Fields:
+def _fields(written: dict[str, Column], headings: dict[str, str], lines: Sequence[int], separator: str) -> Fields:
     if "advantage" in written and not any(map(str.strip, written["advantage"].cells())):
         del written["advantage"]  # a template's column, left empty
 
     columns = cells.numbers({name: written[name] for name in written if name not in (*FLAGS, "env")}, lines, separator)
-    columns |= {name: cells.flags(written[name].cells()) for name in FLAGS if name in written}
+    columns |= {name: cells.flags(written[name]) for name in FLAGS if name in written}
     if "env" in written:
         labels: dict[str, int] = {}
         envs = [labels.setdefault(cell.strip(), len(labels)) for cell in written["env"].cells()]
@@ -61,7 +67,7 @@ def _fields(written: dict[str, Column], headings: dict[str, str], lines: list[in
 
     def fault(name: str, row: int) -> RolloutError:
         problem = "bad_flag" if name in FLAGS else "bad_number"
-        return cells.bad_cell(problem, lines[row], name, written[name].cells()[row])
+        return cells.bad_cell(problem, lines[row], name, next(islice(written[name].cells(), row, None)))
 
     return Fields(columns, headings, fault, lines.__getitem__)
 
@@ -108,8 +114,7 @@ def _find_header(text: Iterable[str]) -> tuple[int, str, list[str]]:
 
 def _rows(
     text: Iterable[str], header_line: int, separator: str, header: list[str], positions: dict[str, int]
-) -> Iterator[tuple[int, tuple[str, ...]]]:
-    """The line of the file that each data row is on, and the row's known cells."""
+) -> Iterator[Row]:
     body = islice(text, header_line, None)
     reader = csv.reader(map(str.strip, body) if separator == " " else body, delimiter=separator, skipinitialspace=True)
     width = max(position for position, heading in enumerate(header, 1) if heading.strip())

@@ -47,7 +47,7 @@ def uploader(screen: Screen) -> None:
         for file in files:  # or Streamlit would hold them until the session ends
             _context().uploaded_file_mgr.remove_file(_context().session_id, file.file_id)
             ALLOWANCE.forget(_context().session_id, file.file_id)
-        del st.session_state["uploader"]
+        del st.session_state["uploader"], st.session_state[key]  # the widget has a copy of each
         st.rerun()
     if st.session_state.pop("too_many_files", False):
         refuse_the_class(screen)

@@ -1,8 +1,21 @@
-"""Handing freed memory back to the system."""
+"""Keeping freed memory from piling up in glibc's allocator. Other systems need none of this."""
+
+import ctypes
+import platform
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
+
+def tune_the_allocator() -> None:
+    if _GLIBC:
+        # Every run has a thread of its own, and would get one of many heaps, each of which keeps what it has freed.
+        _GLIBC.mallopt(M_ARENA_MAX, 1)
+        # An upload then leaves no hole in the heap, while a simulation's arrays still reuse theirs.
+        _GLIBC.mallopt(M_MMAP_THRESHOLD, 3 * 2**20)
+        _GLIBC.mallopt(M_TRIM_THRESHOLD, 16 * 2**20)
 
 
 def release_unused() -> None:
-    """glibc keeps what each thread has freed, and every run has a thread of its own."""
-    import pyarrow  # slow to import, and the first page need not wait for it
-
-    pyarrow.system_memory_pool().release_unused()
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)

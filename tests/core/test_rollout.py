@@ -236,7 +236,7 @@ def test_one_huge_line_is_refused_before_it_takes_memory(start, cell):
 def test_reading_takes_a_few_times_the_files_size():
     numbers = np.random.default_rng(0).normal(size=(4, 30_000))
     content = "\n".join([HEADER, *("{},{},{},0,0,{}".format(*row) for row in numbers.T)]).encode()
-    assert peak_bytes(content) < 5 * len(content)
+    assert peak_bytes(content) < 3.5 * len(content)
 
 
 def test_a_fault_far_down_is_placed_and_a_decimal_mark_there_counts_for_the_top():

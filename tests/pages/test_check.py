@@ -1,6 +1,8 @@
 import functools
+import gc
 import html
 import re
+import weakref
 
 import pytest
 
@@ -8,6 +10,8 @@ from core import mistakes, rollout
 from core.judging import advice, doubts, entry
 from pages.check import intake, reading
 from pages.text import LANGUAGES, catalogue
+from pages.ui.screen import Screen
+from pages.ui.sharing import takehome
 from pages.work.allowance import Allowance
 from tests.core import students
 from tests.harness import ROOT
@@ -266,3 +270,18 @@ def test_with_no_room_the_page_says_busy_and_shows_no_verdict(monkeypatch, room,
     assert not (app.error or app.success or app.session_state["visit"].submissions or app.data("paste")["missing"])
     allow(10**6)
     assert "matches" in give(app, rows).success[0].value
+
+
+@pytest.mark.parametrize("link", ["/check", "/bandit", "/bandit?view=seeds", "/agent", "/train"])
+def test_a_session_does_not_keep_the_results_that_it_drew(monkeypatch, link):
+    drawn, take_home = [], Screen.take_home
+
+    def spy(*arguments, **options):
+        drawn.append(weakref.ref(keepsakes := take_home(*arguments, **options)))
+        return keepsakes
+
+    monkeypatch.setattr(Screen, "take_home", spy)
+    monkeypatch.setattr(takehome, "download", lambda *_: None)  # which is dropped with the session's files
+    app = visit(link)
+    gc.collect()
+    assert app.readout and drawn and not any(each() for each in drawn)

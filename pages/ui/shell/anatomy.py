@@ -142,14 +142,17 @@ def _draw_board(detour: challenges.Detour, words: Words, view: View, drawn_above
     if _above_the_board(detour) != drawn_above:
         st.rerun()
     screen = Screen(visit, words, posed.values if posed else None)
-    view(screen)
-    screen.finish()
-    if screen.beside:
-        with screen.beside:
-            prose.formulas(words, presenting=True)
-    elif not posed:
-        with screen.below:
-            _explain(screen, detour.lesson, view)
+    try:
+        view(screen)
+        screen.finish()
+        if screen.beside:
+            with screen.beside:
+                prose.formulas(words, presenting=True)
+        elif not posed:
+            with screen.below:
+                _explain(screen, detour.lesson, view)
+    finally:
+        screen.keepsakes = None  # the widgets' callbacks keep the screen for the whole session, and it the results
     tab.answer(visit)
 
 
