@@ -34,7 +34,7 @@ def moves(table):
     with table.serve() as server:
         for link in EVERY_VIEW + TORCH_CHECKS:
             page, _, view = link[1:].partition("?view=")
-            opening = page not in ("agent", *FURTHER) and view == LESSONS[page].view.default
+            opening = page not in ("agent", *FURTHER) and view == LESSONS[page or "home"].view.default
             share = 1 if view in ("seeds", "textbook", "race") else 75 if opening else 10
             record = students.one_move_each(server, link, students=40 if opening else 9)
             largest = percentile(record.sizes, 100) / 1000

@@ -1,6 +1,6 @@
 """What the benchmark opens."""
 
-from pages.ui.shell.path import STEPS
+from pages.ui.shell.path import STEPS, link
 from tests.pages.driver import VIEWS
 
 FIVE_LESSONS = {  # each with the label of one of its sliders
@@ -11,8 +11,8 @@ FIVE_LESSONS = {  # each with the label of one of its sliders
     "ppo": "Clip range",
 }
 TORCH_CHECKS = ["/baseline?view=zero", "/bandit?view=pytorch", "/ppo?view=why", "/continuous?view=pytorch"]
-TORCH_CHECKS = [f"{link}&torch=1" for link in TORCH_CHECKS]
-EVERY_VIEW = [f"/{page}?view={view}" for page, view in VIEWS]
+TORCH_CHECKS = [f"{each}&torch=1" for each in TORCH_CHECKS]
+EVERY_VIEW = [link(page, view=view)[1:] for page, view in VIEWS]
 ON_THE_PATH = {step.page: [each.link()[1:] for each in STEPS if each.page == step.page] for step in STEPS if step.view}
 TRAINING_PAGES = ("bandit", "agent")
 
