@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from pages.text import LANGUAGES
 from tests.browser.actions import go, paste, press, unfold
-from tests.harness import PHONE, settle
+from tests.harness import PHONE, PROJECTOR, settle
 from tests.pages.driver import LESSONS
 from tests.pages.test_check import LEAKING
 
@@ -101,6 +101,17 @@ def test_on_a_phone_nothing_is_cut_and_every_setting_moves_with_the_picture_in_v
         if name in LESSONS:
             assert page.evaluate(OUT_OF_SIGHT) == [], link
         assert all(each.bounding_box()["height"] >= 44 for each in page.locator("#main-knob").all())
+
+
+@pytest.mark.parametrize("link", ["/bandit?view=bonus&present=1", "/gae?view=dilemma&present=1"])
+def test_a_charts_title_is_shortened_only_while_it_has_no_room(open_page, link):
+    page = open_page(link, viewport=NARROWEST)
+    shortened = page.locator(".role-title text", has_text="…")
+    for _ in range(2):
+        expect(shortened).to_have_count(1)
+        page.set_viewport_size(PROJECTOR)
+        expect(shortened).to_have_count(0)
+        page.set_viewport_size(NARROWEST)
 
 
 def test_long_numbers_keep_every_digit_and_sign_on_a_phone(open_page):

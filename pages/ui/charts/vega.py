@@ -128,7 +128,9 @@ def _spec(styles: tuple[Style, ...], x: Axis, y: Axis, titled: bool, labelled: b
 
     spec = alt.layer(*layers).to_dict(validate=False)
     if titled:
-        spec["title"] = {"text": {"expr": "data('limits')[0].title"}, "fontSize": font + 1, "offset": 8, "aria": False}
+        # Streamlit's own limit stays at the width that the chart was first drawn with.
+        text, limit = {"expr": "data('limits')[0].title"}, {"expr": f"width && containerSize()[0] - {font}"}
+        spec["title"] = {"text": text, "limit": limit, "fontSize": font + 1, "offset": 8, "aria": False}
     axis_fonts = {
         "labelFontSize": font - 1,
         "titleFontSize": font,
