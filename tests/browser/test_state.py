@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.actions import (
     drag_knob,
+    go,
     hold_knob_at,
     lose_connection,
     nudge,
@@ -285,3 +286,40 @@ def test_a_slow_phone_may_start_the_components_in_any_order(open_page, name, bef
     page.locator("#main-knob").press("End")
     paste(page, RIGHT)
     assert query(page)["source"] == "paste"
+
+
+# A busy phone draws many messages at once. This holds them up until the server is quiet, and the last two for longer.
+IN_ONE_GO = """() => {
+    const listen = WebSocket.prototype.addEventListener;
+    WebSocket.prototype.addEventListener = function (type, listener) {
+        let held = [], quiet;
+        const release = () => {
+            const [early, late] = [held.slice(0, -2), held.slice(-2)];
+            [held, window.holding] = [[], false];
+            early.forEach(listener);
+            setTimeout(() => late.forEach(listener), 700);
+        };
+        listen.call(this, type, type !== 'message' ? listener : (message) => {
+            if (!window.holding) return listener(message);
+            held.push(message);
+            clearTimeout(quiet);
+            quiet = setTimeout(release, 1500);
+        });
+    };
+}"""
+
+
+@pytest.mark.parametrize(("earlier", "later"), [("/recap", "/agent"), ("/", "/ppo"), ("/ppo", "/gae?view=dilemma")])
+def test_after_a_quick_back_and_forward_the_page_that_was_left_has_no_last_word(open_page, earlier, later):
+    def state():
+        return screen(page), page.evaluate("JSON.parse(localStorage['pglab.progress']).last")
+
+    page = open_page(earlier, first_run=f"({IN_ONE_GO})()")
+    go(page, later)
+    before = state()
+    page.evaluate("window.holding = true")
+    page.go_back()
+    page.wait_for_timeout(500)
+    page.go_forward()
+    settle(page)
+    assert state() == before

@@ -7,13 +7,16 @@ from typing import Any
 
 import streamlit as st
 
+ONCE_CURRENT = Path(__file__).with_name("once_current.js").read_text("utf-8")
+
 
 class Component:
     """An HTML file beside the script is its markup."""
 
     def __init__(self, name: str, script: Path) -> None:
         markup = script.with_suffix(".html")
-        self.name, self.script = name, script.read_text("utf-8")
+        self.name = name
+        self.script = script.read_text("utf-8").replace("export default", "const component =") + ONCE_CURRENT
         self.markup = markup.read_text("utf-8") if markup.exists() else None
 
     def mount(self, key: str, data: object, **callbacks: Callable[[], None]) -> Any:
