@@ -58,7 +58,7 @@ def pattern(language: str, page: str) -> str:
 
     def whole(form: str) -> str:
         before, after = (bool(re.match("[A-Za-z]", edge)) for edge in (form[0], form[-1]))
-        return "(?<![A-Za-z’])" * before + re.escape(form) + "(?![A-Za-z])" * after
+        return "(?<![A-Za-z’])" * before + re.escape(form) + "(?![A-Za-z0-9])" * after
 
     return "|".join(map(whole, sorted(forms(language, page), key=len, reverse=True)))
 

@@ -218,6 +218,7 @@ def test_every_tap_on_a_machine_counts_up_to_the_limit():
         ("叫作**策略**的", "zh", "home", "叫作[**策略**](#term-policy)的"),
         ("reward to go, restate", "en", "gae", "[reward to go](#term-to_go), restate"),
         (":green[b*] `state`", "en", "gae", r":green[[b\*](#term-best_baseline)] `state`"),
+        ("Stable-Baselines3", "en", "check", "Stable-Baselines3"),
         ("r or L", "en", "gae", "[r](#term-reward) or L"),
         ("r or L", "en", "ppo", "[r](#term-ratio) or [L](#term-objective)"),
     ],
