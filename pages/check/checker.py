@@ -66,7 +66,7 @@ def _check_their_own(screen: Screen, submission: Submission, *, alone: bool) -> 
     with screen.status:
         if (steps := reading.read(screen, submission, alone=alone)) is None:
             return
-        result = reading.diagnosed(screen, submission)
+        result = reading.diagnosed(screen, submission, steps)
     name = screen.words(f"source.{screen[SOURCE]}", file=as_text(submission.file_name))
     _check(screen, steps, result, reading.as_call(screen, submission), name)
 

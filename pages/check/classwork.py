@@ -71,9 +71,9 @@ def show(screen: Screen, files: list[Submission]) -> Submission | None:
 
 
 def _marks(screen: Screen, files: list[Submission], names: list[str]) -> tuple[dict[str, list[str]], bool]:
-    """Kept with the first file, until something that they depend on changes."""
+    """The sheet, and whether some file needs to be told what `done` means."""
     options: dict[str, Any] = {"gamma": screen[GAMMA], "lam": screen[LAM], "done_means": screen[DONE] or None}
-    kept, key, problems = files[0].readings, (options, screen.words.language), set[str]()
+    problems = set[str]()
 
     def one_by_one(progress: Progress) -> Iterator[marking.Mark]:
         rows = 0
@@ -85,13 +85,13 @@ def _marks(screen: Screen, files: list[Submission], names: list[str]) -> tuple[d
             yield mark
             progress(done / len(files))
 
-    def mark_all(progress: Progress) -> dict[str, list[str]]:
-        return verdicts.mark_sheet(screen.words, names, one_by_one(progress))
+    def mark_all(progress: Progress) -> tuple[dict[str, list[str]], bool]:
+        return verdicts.mark_sheet(screen.words, names, one_by_one(progress)), "lone_done" in problems
 
-    if kept.get("marked_with") != key:
-        sheet = waiting.job(mark_all, screen.words("class.progress"), seconds=len(files) * SECONDS_PER_FILE)
-        kept.update(sheet=sheet, problems=problems, marked_with=key)
-    return kept["sheet"], "lone_done" in kept["problems"]
+    return files[0].marks.given(
+        (options, screen.words.language),
+        lambda: waiting.job(mark_all, screen.words("class.progress"), seconds=len(files) * SECONDS_PER_FILE),
+    )
 
 
 def _table(sheet: Mapping[str, Sequence[str]], label: str) -> str:

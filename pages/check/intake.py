@@ -1,11 +1,9 @@
 """A visitor's own rollout, uploaded or pasted. On the server it lives in their session's memory and nowhere else."""
 
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core import rollout
@@ -14,6 +12,7 @@ from pages.ui.screen import Screen
 from pages.ui.state.component import Component
 from pages.ui.state.tab import PASTED
 from pages.ui.state.visit import Submission, Visit
+from pages.ui.waiting import this_run
 from pages.work.results import size_of
 
 from .settings import SOURCE, starting_on
@@ -45,34 +44,42 @@ def uploader(screen: Screen) -> None:
             _take(visit, sorted(files, key=lambda file: file.name))
         _keep_if_room(visit)
         for file in files:  # or Streamlit would hold them until the session ends
-            _context().uploaded_file_mgr.remove_file(_context().session_id, file.file_id)
-            ALLOWANCE.forget(_context().session_id, file.file_id)
+            this_run().uploaded_file_mgr.remove_file(this_run().session_id, file.file_id)
+            ALLOWANCE.forget(this_run().session_id, file.file_id)
         del st.session_state["uploader"], st.session_state[key]  # the widget has a copy of each
         st.rerun()
     if st.session_state.pop("too_many_files", False):
         refuse_the_class(screen)
 
 
-def _context() -> Any:
-    return get_script_run_ctx()
-
-
 def _take(visit: Visit, files: list[UploadedFile]) -> None:
     """The earlier upload goes even if these are turned away, or its verdict would pass for theirs."""
-    visit.submissions = {key: each for key, each in visit.submissions.items() if not key[1].startswith("upload")}
+    _discard(visit, "upload")
     visit.turned_away = any(file.type == TURNED_AWAY for file in files)
     for number, file in enumerate([] if visit.turned_away else files):
         visit.submissions[visit.page, f"upload{number or ''}"] = Submission(file.getvalue(), file.name)
     visit.change(starting_on("upload"))
 
 
-def _keep_if_room(visit: Visit) -> bool:
-    def drop() -> None:
-        visit.submissions = {}
+def _discard(visit: Visit, way_in: str = "") -> None:
+    visit.submissions = {key: each for key, each in visit.submissions.items() if not key[1].startswith(way_in)}
 
-    size = sum(len(each.content or b"") + size_of((*each.readings.values(),)) for each in visit.submissions.values())
-    fits = ALLOWANCE.keep(_context().session_id, size, drop)
-    visit.turned_away |= not fits
+
+def _has_room(visit: Visit) -> bool:
+    size = sum(
+        len(each.content or b"") + size_of((each.steps.result, each.diagnosis.result))
+        for each in visit.submissions.values()
+    )
+    return ALLOWANCE.keep(this_run().session_id, size, lambda: _discard(visit))
+
+
+def _keep_if_room(visit: Visit) -> bool:
+    """Only the submission in use can have grown, so the visitor keeps their other one."""
+    if not (fits := _has_room(visit)):
+        _discard(visit, visit.values[SOURCE])
+        visit.turned_away = True
+        if not _has_room(visit):
+            _discard(visit)
     return fits
 
 

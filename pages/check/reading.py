@@ -14,7 +14,7 @@ from pages.text.filling import as_text
 from pages.ui import waiting
 from pages.ui.screen import Screen
 from pages.ui.sharing.calls import Call, call
-from pages.ui.state.visit import Submission
+from pages.ui.state.visit import Kept, Submission
 
 from .settings import DONE, GAMMA, LAM
 
@@ -30,14 +30,12 @@ def as_call(screen: Screen, submission: Submission) -> Call[rollout.Rollout]:
 
 def read(screen: Screen, submission: Submission, *, alone: bool) -> rollout.Rollout | None:
     """The rollout, or None after saying what is wrong with it. A class's files may have to be marked again."""
-    kept, done_means = submission.readings, screen[DONE] or None
-    if kept.get("done_means", "") != done_means:
-        if (content := submission.content) is None:
-            st.info(screen.words("missing.upload"))
-            return None
-        kept.update(steps=_steps_or_error(screen, content), done_means=done_means, rates=None)
+    done_means = screen[DONE]
+    if submission.content is None and submission.steps.inputs != (done_means,):
+        st.info(screen.words("missing.upload"))
+        return None
+    steps = submission.steps.given((done_means,), lambda: _steps_or_error(screen, submission.content or b""))
 
-    steps = kept["steps"]
     is_asked = isinstance(steps, RolloutError) and steps.problem == "lone_done"
     if isinstance(steps, RolloutError):
         (st.warning if is_asked else st.error)(verdicts.problem(screen.words, steps, as_text))
@@ -60,16 +58,13 @@ def _steps_or_error(screen: Screen, content: bytes) -> rollout.Rollout | Rollout
     return waiting.job(work, screen.words("reading"), seconds=len(content) * SECONDS_PER_BYTE)
 
 
-def diagnosed(screen: Screen, submission: Submission) -> Diagnosis:
-    """Of the rollout that `read` gave."""
-    kept, rates = submission.readings, {"gamma": screen[GAMMA], "lam": screen[LAM]}
-    if kept["rates"] != rates:
-        steps, message = kept["steps"], screen.words("diagnosing")
-        found = waiting.job(lambda _: diagnose(steps, **rates), message, seconds=len(steps) * SECONDS_PER_ROW)
-        kept.update(diagnosis=found, rates=rates)
-    return kept["diagnosis"]
+def diagnosed(screen: Screen, submission: Submission, steps: rollout.Rollout) -> Diagnosis:
+    rates, message = {"gamma": screen[GAMMA], "lam": screen[LAM]}, screen.words("diagnosing")
+    return submission.diagnosis.given(
+        (rates, screen[DONE]),
+        lambda: waiting.job(lambda _: diagnose(steps, **rates), message, seconds=len(steps) * SECONDS_PER_ROW),
+    )
 
 
 def forget(submission: Submission) -> None:
-    for key in ("steps", "done_means", "diagnosis", "rates"):
-        submission.readings.pop(key, None)
+    submission.steps, submission.diagnosis = Kept(), Kept()

@@ -27,14 +27,14 @@ NOTICE = (
 )
 
 
-def _context() -> Any:
+def this_run() -> Any:
     return get_script_run_ctx()
 
 
 def _drop_if_unwanted() -> None:
     """Streamlit stops the run of a visitor who has left or turned the page, but not of one who has moved a slider."""
-    _context().yield_check()
-    if _context().script_requests._state is ScriptRequestType.RERUN:
+    this_run().yield_check()
+    if this_run().script_requests._state is ScriptRequestType.RERUN:
         st.rerun()
 
 
@@ -43,7 +43,7 @@ class _Notice:
         self.visit, self._place, self._slot = visit, 0, st.empty()
 
     def show(self, place: int) -> None:
-        _context().yield_check()
+        this_run().yield_check()
         if place != self._place:
             text = Words(self.visit.language)("queued", place=place)
             self._slot.html(f'<p class="queued" role="status" style="{NOTICE}">{text}</p>')
@@ -57,7 +57,7 @@ class _Notice:
 
 @contextmanager
 def turn(visit: Visit, *, whole_page: bool) -> Iterator[None]:
-    page = visit.page or _context().pages_manager.intended_page_name
+    page = visit.page or this_run().pages_manager.intended_page_name
     kind = (str(page)[:20], st.query_params.get("view", "")[:20], whole_page)
     notice = st.session_state["notice"] = _Notice(visit)
     with SCHEDULER.turn(kind, notice.show, weight=PAGE_WEIGHT if whole_page else 1):

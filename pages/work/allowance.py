@@ -45,13 +45,11 @@ class Allowance:
             self._accounts.get(session, _Account()).arriving.pop(file, None)
 
     def keep(self, session: str, size: int, drop: Callable[[], object]) -> bool:
-        """Whether the session may go on keeping so many bytes. `drop` frees them, now or when they must give way."""
+        """Whether the session may go on keeping so many bytes. `drop` frees them when they must give way."""
         with self._lock:
             account = self._use(session)
-            fits = size <= account.kept or self._make_room(session, size)
-            account.kept, account.drop_kept = size * fits, drop
-            if not fits:
-                drop()
+            if fits := size <= account.kept or self._make_room(session, size):
+                account.kept, account.drop_kept = size, drop
             return fits
 
     def sweep(self, grace: float) -> bool:

@@ -2,11 +2,13 @@
 
 import ctypes
 import platform
+from functools import cache
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
+@cache  # a host that runs app.py as a plain script calls this on every move
 def tune_the_allocator() -> None:
     if _GLIBC:
         # Every run has a thread of its own, and would get one of many heaps, each of which keeps what it has freed.

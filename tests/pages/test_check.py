@@ -258,8 +258,20 @@ def test_a_large_file_is_kept_only_while_a_question_about_it_is_open(monkeypatch
         assert bool(app.success) == (meaning == "first")
 
 
+WAYS_IN = {"upload": upload, "paste": lambda app, text: app.type("source", "paste").type("pasted", text)}
+
+
+@pytest.mark.parametrize("rows", [100, 1000], ids=["for its numbers", "for the file"])
+@pytest.mark.parametrize(("first", "second"), [("upload", "paste"), ("paste", "upload")])
+def test_a_submission_with_no_room_leaves_the_earlier_one_alone(monkeypatch, rows, first, second):
+    monkeypatch.setattr(intake, "ALLOWANCE", Allowance(3000, lambda _: True, lambda _: None))
+    app = WAYS_IN[first](visit("/check?gamma=0.9&lam=0.5"), RIGHT)
+    assert "try again shortly" in WAYS_IN[second](app, HEADER + "1,2,2,1,0,-1\n" * rows).warning[0].value
+    assert "matches" in app.type("source", first).success[0].value
+
+
 @pytest.mark.parametrize("room", [50, 2000], ids=["for neither the file", "nor its numbers"])
-@pytest.mark.parametrize("give", [upload, lambda app, text: app.type("source", "paste").type("pasted", text)])
+@pytest.mark.parametrize("give", WAYS_IN.values())
 def test_with_no_room_the_page_says_busy_and_shows_no_verdict(monkeypatch, room, give):
     def allow(size):
         monkeypatch.setattr(intake, "ALLOWANCE", Allowance(size, lambda _: True, lambda _: None))

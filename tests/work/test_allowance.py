@@ -16,8 +16,8 @@ class Server:
     def upload(self, who, megabytes):
         if not self.allowance.admit(who, "file", int(megabytes * MB)):
             return False
-        self.held[who] = megabytes
-        kept = self.allowance.keep(who, int(megabytes * MB), lambda: self.held.pop(who, None))
+        if kept := self.allowance.keep(who, int(megabytes * MB), lambda: self.held.pop(who, None)):
+            self.held[who] = megabytes
         self.allowance.forget(who, "file")
         return kept
 

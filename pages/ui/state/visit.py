@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
@@ -13,6 +13,7 @@ from .link import LANGUAGE, PERSONAL, Problem, Schema
 from .settings import Numbers, Setting
 from .values import Changes, Values, with_entry
 
+Result = TypeVar("Result")
 Box = tuple[Setting[Any], int | None]  # somewhere to type: a setting, or one entry of a list
 
 
@@ -26,12 +27,27 @@ class Shown:
 
 
 @dataclass
-class Submission:
-    """A visitor's own data, which no link holds."""
+class Kept:
+    """A result that is worked out again only when its inputs change."""
 
-    content: bytes | None = field(repr=False)  # None once its readings are all that is needed
+    inputs: tuple[object, ...] | None = None
+    result: Any = None
+
+    def given(self, inputs: tuple[object, ...], work: Callable[[], Result]) -> Result:
+        if inputs != self.inputs:
+            self.result, self.inputs = work(), inputs
+        return self.result
+
+
+@dataclass
+class Submission:
+    """A visitor's own data, which no link holds, and what a move need not work out from it again."""
+
+    content: bytes | None = field(repr=False)  # None once its steps are all that is needed
     file_name: str | None = None
-    readings: dict[object, Any] = field(default_factory=dict)  # so that a move need not read it again
+    steps: Kept = field(default_factory=Kept)
+    diagnosis: Kept = field(default_factory=Kept)
+    marks: Kept = field(default_factory=Kept)  # of a whole class, kept with its first file
 
 
 @dataclass
