@@ -5,12 +5,14 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from pages.text import LANGUAGES
+from pages.ui.shell.path import STEPS
 from tests.browser.actions import go, paste, press, unfold
 from tests.harness import PHONE, PROJECTOR, settle
 from tests.pages.driver import LESSONS
 from tests.pages.test_check import LEAKING
 
 NARROW, NARROWEST = {"width": 360, "height": 664}, {"width": 320, "height": 568}
+SIDEWAYS_PHONE = {"width": 667, "height": 340}
 SIDEWAYS = """() => [...document.querySelectorAll('html, .stMain, .stMain *')].filter((element) => {
     if (element.closest('.katex-mathml, svg, textarea, [type=range], [type=file], .stElementToolbar')) return false;
     const mayScroll = /auto|scroll/.test(getComputedStyle(element).overflowX) || element.matches('[type=text]');
@@ -112,6 +114,18 @@ def test_a_charts_title_is_shortened_only_while_it_has_no_room(open_page, link):
         page.set_viewport_size(PROJECTOR)
         expect(shortened).to_have_count(0)
         page.set_viewport_size(NARROWEST)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_phone_turned_sideways_shows_each_steps_picture_with_its_knob(open_page, language):
+    page = open_page("/", viewport=PHONE)
+    page.set_viewport_size(SIDEWAYS_PHONE)
+    for step in STEPS[1:-1]:
+        go(page, step.link(lang=language)[1:])
+        picture, knob = (page.locator(each).bounding_box() for each in (".st-key-pictures", ".knob"))
+        header = page.get_by_test_id("stHeader").bounding_box()
+        assert knob["y"] + knob["height"] - picture["y"] <= SIDEWAYS_PHONE["height"] - header["height"], step
+        assert page.evaluate(SIDEWAYS) + page.evaluate(ILLEGIBLE) == [], step
 
 
 def test_long_numbers_keep_every_digit_and_sign_on_a_phone(open_page):

@@ -119,7 +119,7 @@ def _spec(styles: tuple[Style, ...], x: Axis, y: Axis, titled: bool, labelled: b
     layers += [_layer(f"mark{index}", style, font) for index, style in enumerate(styles)]
     if labelled:
         place: dict[str, Any] = {
-            "x": alt.ExprRef("width + 6"),
+            "x": alt.ExprRef("width + 10"),
             "y": alt.ExprRef(f"height * (1 - (height < {13 * font} ? datum.short : datum.tall))"),
         }
         tones = alt.Color("tone:N", scale=alt.Scale(domain=list(DASHES), range=list(DASHES)), legend=None)
