@@ -69,8 +69,9 @@ class Column(str):
         return cls("\0".join(cells))
 
     def cells(self) -> Iterator[str]:
-        start = 0
-        while (end := self.find("\0", start + 50_000)) >= 0:
+        """Split a stretch at a time, so that the whole list never exists."""
+        start, stretch = 0, 50_000  # characters
+        while (end := self.find("\0", start + stretch)) >= 0:
             yield from self[start:end].split("\0")
             start = end + 1
         yield from self[start:].split("\0")

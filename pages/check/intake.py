@@ -65,7 +65,7 @@ def _discard(visit: Visit, way_in: str = "") -> None:
     visit.submissions = {key: each for key, each in visit.submissions.items() if not key[1].startswith(way_in)}
 
 
-def _has_room(visit: Visit) -> bool:
+def _claim_room(visit: Visit) -> bool:
     size = sum(
         len(each.content or b"") + size_of((each.steps.result, each.diagnosis.result))
         for each in visit.submissions.values()
@@ -74,11 +74,11 @@ def _has_room(visit: Visit) -> bool:
 
 
 def _keep_if_room(visit: Visit) -> bool:
-    """Only the submission in use can have grown, so the visitor keeps their other one."""
-    if not (fits := _has_room(visit)):
+    """The submission in use goes first, as the one that has just arrived or grown. The other goes only if it must."""
+    if not (fits := _claim_room(visit)):
         _discard(visit, visit.values[SOURCE])
         visit.turned_away = True
-        if not _has_room(visit):
+        if not _claim_room(visit):
             _discard(visit)
     return fits
 
